@@ -1,0 +1,60 @@
+//! Regularised optimal-point variance reduction (Takeno, arXiv:2606.00956): go where one more result leaves
+//! the least uncertainty at the optimum, wherever that may be.
+
+use super::{
+    Prepared, Situation,
+    belief::{Belief, Score, Slope},
+    optima::Optima,
+    posterior_rule::PosteriorRule,
+};
+use crate::{knob, random::Random, study::Rule};
+
+struct Rovr {
+    regularization: f64,
+}
+
+/// The square root has no gradient where nothing is left, so this share of an optimum's variance always is.
+const LEAST_LEFT: f64 = 1e-8;
+
+pub fn prepare(
+    samples: Option<u32>,
+    regularization: Option<f64>,
+    situation: &Situation,
+    random: &mut Random,
+) -> Prepared {
+    let round = situation.results as f64 + 1.0;
+    let samples = samples.unwrap_or_else(|| (knob("m", 16.0) as u32).max(round.sqrt().min(64.0) as u32));
+    let optima = Optima::sample(situation, samples as usize, random);
+    let regularization = regularization.unwrap_or_else(|| default_regularization(&optima, situation, random));
+    let applied = Rule::Rovr { samples: Some(samples), regularization: Some(regularization) };
+    (PosteriorRule::anchored(Rovr { regularization }, situation, optima.points.view()), applied)
+}
+
+/// As the optimum is pinned down, its σ becomes tiny beside the σ far away, and any constant c would turn
+/// the rule into MaxUnc. So c follows the ratio of the two, down to a floor that decays more slowly than 1/t.
+fn default_regularization(optima: &Optima, situation: &Situation, random: &mut Random) -> f64 {
+    let gp = &situation.outputs[0].expected;
+    let at_optima = gp.marginals(optima.points.view()).variances.sqrt().mean().unwrap_or(0.0);
+    let spread = situation.search.region.uniform(64, random);
+    let widest = gp.marginals(spread.view()).variances.sqrt().fold(at_optima, |widest, sd| widest.max(*sd));
+    (knob("crel", 0.1) * at_optima / widest).max(knob("cfloor", 1e-3) / (situation.results as f64 + 1.0).sqrt())
+}
+
+impl Score for Rovr {
+    fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
+        let (belief, slope) = (beliefs[0], &mut slopes[0]);
+        let (per_result, per_optimum) = (1.0 / (belief.variance + belief.noise), 1.0 / belief.covariances.len() as f64);
+        let mut score = self.regularization * belief.sd();
+        slope.variance = self.regularization / (2.0 * belief.sd());
+        for ((covariance, before), by_covariance) in
+            belief.covariances.iter().zip(belief.anchor_variances).zip(&mut slope.covariances)
+        {
+            let gain = covariance * per_result;
+            let left = ((before - gain * covariance).max(0.0) + LEAST_LEFT * before).sqrt();
+            score -= per_optimum * left;
+            *by_covariance = per_optimum * gain / left;
+            slope.variance -= 0.5 * gain * *by_covariance;
+        }
+        score
+    }
+}

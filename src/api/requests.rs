@@ -1,0 +1,86 @@
+//! Requests, read into the service's terms.
+
+use prost::Message;
+use sha2::{Digest, Sha256};
+
+use super::{
+    rule::read_rule,
+    v1,
+    values::{read_enum, read_values},
+};
+use crate::{
+    invalid::{Invalid, require},
+    limits::{self, check_count, check_text},
+    service::{Ask, Told},
+    space::Written,
+    study::{Report, RequestKey, Rule, Spec, State},
+};
+
+pub fn read_spec(request: v1::CreateStudyRequest) -> Result<Spec, Invalid> {
+    let spec =
+        request.spec.ok_or_else(|| Invalid::new("spec", "is required, with a name, parameters and objectives"))?;
+    let fits = spec.encoded_len() <= limits::REPLY_CONTENT_BYTES;
+    require!(fits, "spec", "would not fit a 4 MiB reply; use fewer or shorter options");
+    Spec::try_from(spec).map_err(|error| error.within("spec"))
+}
+
+pub fn read_ask(request: v1::AskRequest) -> Result<Ask, Invalid> {
+    let key = request_key("Ask", &request.request_id, &request)?;
+    Ok(Ask { count: request.count, rule: read_rule(request.acquisition), worker: request.worker, request: key })
+}
+
+pub fn read_tell(request: v1::TellRequest) -> Result<(Told, Option<RequestKey>), Invalid> {
+    let key = request_key("Tell", &request.request_id, &request)?;
+    Ok((Told::One(read_report(request)?), key))
+}
+
+pub fn read_tell_batch(request: v1::TellBatchRequest) -> Result<(Told, Option<RequestKey>), Invalid> {
+    check_count("results", request.results.len(), limits::RESULTS_PER_BATCH)?;
+    let key = request_key("TellBatch", &request.request_id, &request)?;
+    let read = |result: v1::TellRequest| {
+        require!(result.study.is_empty(), "study", "must stay empty; the batch names the study");
+        require!(result.request_id.is_empty(), "request_id", "must stay empty; give the batch one");
+        read_report(result)
+    };
+    Ok((Told::Batch(read_each("results", request.results, read)?), key))
+}
+
+pub fn read_predict(request: v1::PredictRequest) -> Result<(Vec<Written>, Option<Rule>), Invalid> {
+    let read = |(index, point)| read_values(&format!("points[{index}]"), Some(point));
+    Ok((request.points.into_iter().enumerate().map(read).collect::<Result<_, _>>()?, read_rule(request.acquisition)))
+}
+
+pub(super) fn read_state(number: i32) -> Result<Option<State>, Invalid> {
+    Ok(match read_enum("state", number)? {
+        v1::trial::State::Unspecified => None,
+        v1::trial::State::Pending => Some(State::Pending),
+        v1::trial::State::Completed => Some(State::Completed),
+        v1::trial::State::Infeasible => Some(State::Infeasible),
+        v1::trial::State::Abandoned => Some(State::Abandoned),
+    })
+}
+
+fn read_report(request: v1::TellRequest) -> Result<Report, Invalid> {
+    Ok(Report {
+        trial: request.trial,
+        metrics: read_values("metrics", request.metrics)?,
+        parameters: read_values("parameters", request.parameters)?,
+        state: read_state(request.state)?,
+        note: request.note,
+        labels: request.labels,
+    })
+}
+
+fn read_each<T, R>(field: &str, items: Vec<T>, read: impl Fn(T) -> Result<R, Invalid>) -> Result<Vec<R>, Invalid> {
+    let read = |(index, item)| read(item).map_err(|error| error.within(format!("{field}[{index}]")));
+    items.into_iter().enumerate().map(read).collect()
+}
+
+/// The digest is of the request as this server encodes it, so a client's order of fields does not matter.
+fn request_key(method: &str, id: &str, request: &impl Message) -> Result<Option<RequestKey>, Invalid> {
+    check_text("request_id", id, limits::NAME_BYTES)?;
+    Ok((!id.is_empty()).then(|| {
+        let hash = Sha256::new_with_prefix(method).chain_update(request.encode_to_vec()).finalize();
+        RequestKey { id: id.into(), digest: hash.iter().take(8).fold(0, |digest, byte| digest << 8 | u64::from(*byte)) }
+    }))
+}

@@ -1,0 +1,80 @@
+//! The best point: as measured, as the model rates the trials, and as it predicts anywhere.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::{
+    Engine, Error,
+    model::Model,
+    predict::{predictions, read_stream, without_pending},
+};
+use crate::{
+    gp::Singular,
+    search::{Walker, highest, ranking, top},
+    space::Point,
+    study::{Observation, Predictions, Rule, Study, Trial, TrialId},
+};
+
+#[derive(Debug, Default)]
+pub struct Best {
+    pub observed: Option<Arc<Trial>>,
+    /// Best first.
+    pub recommended: Vec<Rated>,
+    pub predicted: Option<Rated>,
+}
+
+#[derive(Debug)]
+pub struct Rated {
+    pub trial: Option<TrialId>,
+    pub point: Point,
+    pub metrics: Predictions,
+}
+
+const RECOMMENDED: usize = 5;
+
+impl Engine {
+    pub fn best(&self, study: &Study) -> Result<Best, Error> {
+        let Some(objective) = study.spec.optimised() else { return Ok(Best::default()) };
+        let (sign, results) = (study.spec.objectives[objective].goal.sign(), study.results(objective));
+        let mut observed: Option<&Observation> = None;
+        for result in results {
+            if observed.is_none_or(|best| sign * result.value < sign * best.value) && qualifies(study, result) {
+                observed = Some(result);
+            }
+        }
+        let models = self.models(study)?;
+        let Some(model) = models.iter().find(|model| model.objective == objective && model.results() > 0) else {
+            return Ok(Best::default());
+        };
+        let rate = |trial, point: &Point| {
+            let metrics = predictions(&study.spec, &models, study.space().encode([point]).view()).concat();
+            Rated { trial, point: point.clone(), metrics }
+        };
+        let mut seen = HashSet::new();
+        let ranked = ranking((-model.surrogate.gp.fitted()).view()).into_iter().map(|at| &results[model.members[at]]);
+        let believed = ranked.filter(|result| qualifies(study, result) && seen.insert(&result.point));
+        Ok(Best {
+            observed: observed.map(|result| study.trial(result.trial)).transpose()?.cloned(),
+            recommended: believed.take(RECOMMENDED).map(|result| rate(Some(result.trial), &result.point)).collect(),
+            predicted: Some(rate(None, &lowest_mean(study, model)?)),
+        })
+    }
+}
+
+fn qualifies(study: &Study, result: &Observation) -> bool {
+    study.trial(result.trial).is_ok_and(|trial| {
+        let is_inside = trial.was_asked() || study.space().outside_bounds(&trial.point).is_empty();
+        is_inside && trial.missing_metrics(&study.spec).is_empty()
+    })
+}
+
+fn lowest_mean(study: &Study, model: &Model) -> Result<Point, Singular> {
+    let (search, mut random) = (model.search(study.space()), read_stream(study));
+    let surface = without_pending(&Rule::Mean, &study.spec, &[model], &search, &mut random)?;
+    let candidates = search.candidates(900, &mut random);
+    let heights = -model.surrogate.gp.means(candidates.view());
+    let start = |index| Walker { sheet: 0, point: candidates.row(index).to_owned(), height: heights[index] };
+    let mut walkers: Vec<Walker> = top(heights.view(), 4).into_iter().map(start).collect();
+    search.climb(surface.as_ref(), &mut walkers, &|_| true, &mut random);
+    let heights: Vec<f64> = walkers.iter().map(|walker| walker.height).collect();
+    Ok(study.space().decode(&walkers[highest((&heights).into())].point))
+}

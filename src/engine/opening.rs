@@ -1,0 +1,45 @@
+//! Space filling: the opening of a study, and the last resort when no rule can choose.
+
+use ndarray::aview1;
+
+use super::{gate::Gate, genetic::Breeder};
+use crate::{
+    knob,
+    space::{Design, Point},
+    study::Study,
+};
+
+/// After this many design points in a row were taken, the space is as good as full.
+const PATIENCE: usize = 1000;
+
+/// How many more trials the opening needs. Imported results count towards it.
+pub fn remaining(study: &Study) -> usize {
+    let counts = study.counts();
+    size(study).saturating_sub((counts.pending + counts.completed + counts.infeasible) as usize)
+}
+
+fn size(study: &Study) -> usize {
+    let dimensions = study.space().dimensions();
+    let default = match Breeder::of(&study.spec) {
+        Some(_) => 5 * dimensions,
+        None => (dimensions + knob("open", 2.0) as usize)
+            .clamp(knob("openmin", 5.0) as usize, knob("openmax", 10.0) as usize),
+    };
+    study.spec.initial_trials.map_or(default, |size| size as usize)
+}
+
+/// The design's next new points: `count` of them, unless the space runs out.
+pub fn fill(study: &Study, gate: &mut Gate, count: usize) -> Vec<Point> {
+    let design = if study.spec.genetic.is_some() { Design::LatinHypercube(size(study)) } else { Design::Sobol };
+    let mut sequence = design.points(study.space(), study.seed, study.designed());
+    let mut points = Vec::new();
+    while points.len() < count {
+        let Some(next) = sequence.by_ref().take(PATIENCE).find(|row| gate.is_new(aview1(row))) else {
+            let free = gate.last_free_points().unwrap_or_default();
+            points.extend(free.rows().into_iter().take(count - points.len()).map(|row| gate.take(row)));
+            break;
+        };
+        points.push(gate.take(aview1(&next)));
+    }
+    points
+}

@@ -1,0 +1,94 @@
+//! One search of one prepared rule, from which one or several points are picked in turn.
+
+use ndarray::{Array2, ArrayView1, Axis};
+
+use super::gate::{Distances, Gate};
+use crate::{
+    acquisition::Acquisition,
+    knob,
+    random::Random,
+    search::{Search, Walker, ranking},
+    space::Point,
+};
+
+/// The distance to keep from pending points, in the search's lengths. Pending points only reduce the
+/// variance, which would not spread the batch of a greedy rule.
+pub const SPACING: f64 = 0.05;
+/// The fewest and the most local searches in a wave, and how far apart they start.
+const WALKERS: (usize, usize) = (4, 16);
+const WALKERS_APART: f64 = 0.25;
+
+pub struct Wave<'a> {
+    acquisition: Box<dyn Acquisition>,
+    points: Array2<f64>,
+    turns: usize,
+    keep: Distances<'a>,
+}
+
+impl<'a> Wave<'a> {
+    pub fn new(
+        mut acquisition: Box<dyn Acquisition>,
+        candidates: Array2<f64>,
+        turns: usize,
+        keep: Distances<'a>,
+    ) -> Self {
+        acquisition.consider(candidates.view());
+        Self { acquisition, points: candidates, turns, keep }
+    }
+
+    /// Adds the summits above the best candidates.
+    pub fn climb(&mut self, search: &Search, gate: &Gate, random: &mut Random) {
+        if search.is_exhaustive() {
+            return;
+        }
+        let admits = |point: ArrayView1<f64>| gate.admits(point, self.keep);
+        let count = self.turns.clamp(knob("walkers", WALKERS.0 as f64) as usize, WALKERS.1);
+        let (mut walkers, mut starts) = (Vec::new(), Array2::zeros((0, self.points.ncols())));
+        for sheet in 0..self.turns.min(count) {
+            let scores = self.acquisition.scores(sheet);
+            let mut ranked = ranking(scores.view()).into_iter().map(|index| (self.points.row(index), scores[index]));
+            for _ in 0..count.div_ceil(self.turns) {
+                let is_apart = |point| !self.keep.metric.any_within(WALKERS_APART, point, starts.view());
+                let Some((point, height)) = ranked.find(|(point, _)| is_apart(*point) && admits(*point)) else { break };
+                starts.push_row(point).expect("all points have the same parameters");
+                walkers.push(Walker { sheet, point: point.to_owned(), height });
+            }
+        }
+        search.climb(self.acquisition.as_ref(), &mut walkers, &admits, random);
+        let summits = search.positions(&walkers);
+        self.acquisition.consider(summits.view());
+        self.points.append(Axis(0), summits.view()).expect("all points have the same parameters");
+    }
+
+    /// The best point for each turn, until no new one is left.
+    pub fn pick(mut self, gate: &mut Gate) -> Vec<Point> {
+        let mut picked = Vec::new();
+        let mut is_open = vec![true; self.points.nrows()];
+        for turn in 0..self.turns {
+            let ranked = ranking(self.acquisition.scores(turn).view());
+            let Some(best) = self.first_admitted(&ranked, &mut is_open, gate) else { break };
+            picked.push(gate.take(self.points.row(best)));
+            if turn + 1 < self.turns {
+                self.acquisition.book(best);
+            }
+        }
+        picked
+    }
+
+    /// Where no point keeps its distances, they are given up step by step.
+    fn first_admitted(&mut self, ranked: &[usize], is_open: &mut [bool], gate: &Gate) -> Option<usize> {
+        loop {
+            for &index in ranked {
+                if std::mem::take(&mut is_open[index]) && gate.admits(self.points.row(index), self.keep) {
+                    return Some(index);
+                }
+            }
+            if self.keep.from_pending > 0.0 {
+                self.keep.from_pending *= if self.keep.from_pending > SPACING / 100.0 { 0.25 } else { 0.0 };
+            } else {
+                self.keep.completed.take()?;
+            }
+            is_open.fill(true);
+        }
+    }
+}

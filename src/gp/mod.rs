@@ -1,0 +1,28 @@
+//! The Gaussian process: kernel, output warp, fitting, posterior and sample paths.
+//!
+//! Points are rows of coordinates, and lower values are better. Throughout, n is the number of results,
+//! K their prior covariance with noise (n × n), k a point's covariances with them, and W the inverse of
+//! K's Cholesky factor.
+
+mod factor;
+mod fit;
+mod frame;
+mod kernel;
+mod lanes;
+mod paths;
+mod posterior;
+mod priors;
+mod surrogate;
+#[cfg(test)]
+pub mod tests;
+mod warp;
+
+pub use self::{
+    factor::Singular,
+    frame::{Frame, Sites},
+    paths::Paths,
+    posterior::{Gp, Marginals},
+    priors::Hyperparameters,
+    surrogate::{Assumptions, Results, Surrogate},
+    warp::{Spread, Warp},
+};

@@ -1,0 +1,170 @@
+//! The rules of Tell: from what a caller reports to what is recorded.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Refusal,
+    archive::Study,
+    event::Outcome,
+    spec::Spec,
+    trial::{State, Trial, TrialId},
+};
+use crate::{
+    invalid::{Invalid, choices, quoted, require},
+    limits::{self, check_count, check_labels, check_name, check_text},
+    space::{Point, Written},
+};
+
+/// One result, as a caller reports it.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// `None` for a trial that no Ask suggested.
+    pub trial: Option<TrialId>,
+    pub metrics: Written,
+    pub parameters: Written,
+    pub state: Option<State>,
+    pub note: String,
+    pub labels: BTreeMap<String, String>,
+}
+
+impl Study {
+    /// What these reports add, each judged after those before it. A refusal comes with its report's position.
+    pub fn judge(&self, reports: &[Report]) -> Result<Vec<Outcome>, (usize, Refusal)> {
+        let mut study = self.clone();
+        let mut outcomes: Vec<Outcome> = Vec::with_capacity(reports.len());
+        for (position, report) in reports.iter().enumerate() {
+            if let Some(previous) = outcomes.last() {
+                study.record(previous, 0).map_err(|error| (position, Invalid::new("trial", error).into()))?;
+            }
+            // A report may only name a trial that existed before this call.
+            let known = report.trial.map_or(Ok(()), |id| self.trial(id).map(drop));
+            outcomes.push(known.and_then(|()| study.judge_one(report)).map_err(|refusal| (position, refusal))?);
+        }
+        Ok(outcomes)
+    }
+
+    /// Whether the outcome says only what is already recorded.
+    pub fn already_has(&self, outcome: &Outcome) -> bool {
+        let adds_nothing = outcome.metrics.is_empty() && outcome.labels.is_empty() && outcome.note.is_none();
+        adds_nothing && self.trial(outcome.trial).is_ok_and(|trial| trial.state != State::Pending)
+    }
+
+    fn judge_one(&self, report: &Report) -> Result<Outcome, Refusal> {
+        require!(report.state != Some(State::Pending), "state", "must be COMPLETED, INFEASIBLE or ABANDONED, or unset");
+        check_text("note", &report.note, limits::NOTE_BYTES)?;
+        check_labels(&report.labels)?;
+        let trial = report.trial.map(|id| self.trial(id)).transpose()?;
+        let run = self.space().read(&report.parameters, trial.map(|trial| &trial.point));
+        let run = run.map_err(|error| error.within("parameters"))?;
+        let mut metrics = read_metrics(&self.spec, &report.metrics)?;
+        if let Some(closed) = trial.filter(|trial| trial.state != State::Pending) {
+            return self.addition(closed, report, &run, metrics);
+        }
+        Ok(Outcome {
+            trial: report.trial.unwrap_or(self.next_trial()),
+            state: closing_state(&self.spec, report, &mut metrics)?,
+            values: trial.is_none_or(|trial| trial.point != run).then(|| self.space().write(&run)),
+            metrics,
+            note: Some(report.note.clone()).filter(|note| !note.is_empty()),
+            labels: report.labels.clone(),
+        })
+    }
+
+    /// A closed trial takes more metrics, labels and notes, but nothing that contradicts it.
+    fn addition(&self, trial: &Trial, report: &Report, run: &Point, metrics: Metrics) -> Result<Outcome, Refusal> {
+        let contradiction =
+            |field: String, recorded: String| Refusal::Contradiction { trial: trial.id, field, recorded };
+        let failed = first_failed(&self.spec, &metrics).is_some() && trial.state != State::Abandoned;
+        if let Some(changed) = (0..run.len()).find(|&position| run[position] != trial.point[position]) {
+            let recorded = self.space().write(&trial.point)[changed].to_string();
+            return Err(contradiction(format!("parameters.{}", self.space().names()[changed]), recorded));
+        }
+        let same_number = |a: &f64, b: &f64| a == b || (a.is_nan() && b.is_nan());
+        let metrics = new_entries(&trial.metrics, metrics, same_number)
+            .map_err(|(name, value)| contradiction(format!("metrics.{name}"), format!("{value:?}")))?;
+        let labels = new_entries(&trial.labels, report.labels.clone(), String::eq)
+            .map_err(|(name, text)| contradiction(format!("labels.{name}"), quoted(text)))?;
+        if failed.then_some(State::Infeasible).or(report.state).is_some_and(|state| state != trial.state) {
+            return Err(contradiction("state".into(), trial.state.to_string()));
+        }
+        let note = (!trial.note.contains(&report.note)).then(|| {
+            if trial.note.is_empty() { report.note.clone() } else { format!("{}\n{}", trial.note, report.note) }
+        });
+        check_text("note", note.as_deref().unwrap_or_default(), limits::NOTE_BYTES)?;
+        check_count("metrics", trial.metrics.len() + metrics.len(), limits::METRICS_PER_TRIAL)?;
+        check_count("labels", trial.labels.len() + labels.len(), limits::LABELS)?;
+        Ok(Outcome { trial: trial.id, state: trial.state, values: None, metrics, note, labels })
+    }
+}
+
+type Metrics = BTreeMap<String, f64>;
+
+fn read_metrics(spec: &Spec, written: &Written) -> Result<Metrics, Invalid> {
+    check_count("metrics", written.len(), limits::METRICS_PER_TRIAL)?;
+    let mut metrics = Metrics::new();
+    for (name, value) in written {
+        check_name("metrics", name)?;
+        let field = || format!("metrics.{name}");
+        for declared in spec.objectives.iter().map(|objective| &objective.name).filter(|declared| *declared != name) {
+            let misspelt = declared.trim().to_lowercase() == name.trim().to_lowercase();
+            require!(
+                !misspelt,
+                field(),
+                "differs from the objective {declared:?} only in case or spaces; use that name"
+            );
+        }
+        if let Some(value) = value {
+            let refusal =
+                || Invalid::new(field(), format!("{value} is not a number; write one, or null if unmeasured"));
+            metrics.insert(name.clone(), value.number().ok_or_else(refusal)?);
+        }
+    }
+    Ok(metrics)
+}
+
+/// The first objective that was told as NaN or an infinity.
+fn first_failed<'a>(spec: &'a Spec, metrics: &Metrics) -> Option<&'a String> {
+    let mut names = spec.objectives.iter().map(|objective| &objective.name);
+    names.find(|name| metrics.get(*name).is_some_and(|value| !value.is_finite()))
+}
+
+fn closing_state(spec: &Spec, report: &Report, metrics: &mut Metrics) -> Result<State, Invalid> {
+    if let Some(state @ (State::Infeasible | State::Abandoned)) = report.state {
+        return Ok(state);
+    }
+    while let Some(name) = first_failed(spec, metrics) {
+        if report.trial.is_some() {
+            return Ok(State::Infeasible);
+        }
+        require!(
+            report.state.is_some(),
+            format!("metrics.{name}"),
+            "is not finite, which in past data may be an empty cell; set state to INFEASIBLE if the experiment \
+             failed, or write null if it was not measured"
+        );
+        // The row is COMPLETED, so this is an empty cell.
+        metrics.remove(name);
+    }
+    let names = || spec.objectives.iter().map(|objective| &objective.name);
+    require!(
+        names().any(|name| metrics.contains_key(name)),
+        "metrics",
+        "has no number for an objective; give one for {}, or set state to INFEASIBLE or ABANDONED",
+        choices(names())
+    );
+    Ok(State::Completed)
+}
+
+/// The entries that are not yet recorded, or the first recorded one that is contradicted.
+fn new_entries<T>(
+    recorded: &BTreeMap<String, T>,
+    mut told: BTreeMap<String, T>,
+    same: impl Fn(&T, &T) -> bool,
+) -> Result<BTreeMap<String, T>, (&String, &T)> {
+    for (name, value) in recorded {
+        if told.remove(name).is_some_and(|again| !same(value, &again)) {
+            return Err((name, value));
+        }
+    }
+    Ok(told)
+}
