@@ -1,0 +1,1 @@
+"""What the benchmark scripts share: the server, the peers, the run loops and the reports."""

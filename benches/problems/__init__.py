@@ -1,0 +1,1 @@
+"""The test problems, one family a file."""
