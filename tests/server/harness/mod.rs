@@ -1,0 +1,26 @@
+//! What the tests share: a server, a study on it, and words for specs, points and replies.
+
+mod client;
+mod json;
+mod points;
+mod process;
+mod random;
+mod refusals;
+mod server;
+mod specs;
+mod study;
+
+pub use serde_json::{Value, json};
+pub use tonic::Code;
+
+pub use self::{
+    client::{block_on, message, to_json},
+    json::*,
+    points::*,
+    process::Process,
+    random::Random,
+    refusals::*,
+    server::Server,
+    specs::*,
+    study::Study,
+};

@@ -1,0 +1,23 @@
+//! Black-box tests: each starts the real binary on a loopback socket and speaks JSON to it, as grpcurl does.
+
+mod harness;
+
+mod asking;
+mod bad_calls;
+mod bad_specs;
+mod best;
+mod durability;
+mod genetic;
+mod grids;
+mod hard_data;
+mod learning;
+mod limits;
+mod listing;
+mod numerics;
+mod random_studies;
+mod reproducibility;
+mod retries;
+mod rules;
+mod serving;
+mod studies;
+mod telling;

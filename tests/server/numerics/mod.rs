@@ -1,0 +1,7 @@
+//! Under a FixedPrior the server is a textbook Gaussian process, and is compared with one written here.
+
+mod closed_forms;
+mod picks;
+mod problems;
+mod sampled;
+mod textbook;
