@@ -12,6 +12,7 @@ pub mod limits;
 pub mod linalg;
 mod parallel;
 pub mod random;
+mod rank;
 pub mod search;
 pub mod service;
 pub mod space;
@@ -21,9 +22,9 @@ pub mod study;
 mod testing;
 
 pub fn knob(name: &str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<std::collections::HashMap<String, f64>> = std::sync::LazyLock::new(|| {
+    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
         let text = std::env::var("KNOBS").unwrap_or_default();
         text.split(',').filter_map(|pair| pair.split_once('=')).map(|(k, v)| (k.into(), v.parse().unwrap())).collect()
     });
-    KNOBS.get(name).copied().unwrap_or(default)
+    KNOBS.iter().rev().find(|k| k.0 == name).map_or(default, |k| k.1)
 }

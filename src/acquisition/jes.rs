@@ -27,7 +27,7 @@ const LEAST_NOISE: f64 = 1e-10;
 pub fn prepare(samples: Option<u32>, situation: &Situation, random: &mut Random) -> Prepared {
     let (samples, gp) = (samples.unwrap_or(DEFAULT_SAMPLES), situation.outputs[0].known);
     let Optima { points, values } = Optima::sample(situation, samples as usize, random);
-    let least_noise = LEAST_NOISE * gp.kernel.variances.signal;
+    let least_noise = LEAST_NOISE * gp.kernel.scales.signal;
     let score = Jes { optimal_values: values, expected_values: gp.means(points.view()), least_noise };
     (PosteriorRule::anchored(score, situation, points.view()), Rule::Jes { samples: Some(samples) })
 }

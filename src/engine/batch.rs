@@ -1,15 +1,14 @@
 //! One Ask's points: what is left of the opening, then waves of the rule, each allowing for those before it.
 
-use std::{cell::OnceCell, collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     Engine,
     gate::{Distances, Gate},
     genetic::Breeder,
-    local::Local,
     model::{Model, search_with},
     opening,
-    policy::{self, Step},
+    policy::{Policy, Step},
     predict::predictions,
     wave::{SPACING, Wave},
 };
@@ -18,7 +17,7 @@ use crate::{
     gp::Singular,
     knob,
     random::{Purpose, Random, stream},
-    space::Point,
+    space::{Point, Region},
     study::{Fit, Origin, Predictions, Rule, Study, Suggestion, Warning},
 };
 
@@ -32,7 +31,7 @@ pub struct Proposal {
     pub warnings: Vec<Warning>,
 }
 
-const CANDIDATES: usize = 900;
+const CANDIDATES: usize = 400;
 /// A batch is cut into this many waves, of at most this many points each.
 const WAVES: usize = 8;
 const LARGEST_WAVE: usize = 64;
@@ -47,7 +46,6 @@ impl Engine {
             study,
             rule: rule.or(study.spec.rule.as_ref()),
             models: Vec::new(),
-            local: OnceCell::new(),
             gate: Gate::new(study),
             random: stream(study.seed, Purpose::Ask, study.trial_count() as u64),
             chosen: Vec::new(),
@@ -76,7 +74,6 @@ struct Batch<'a> {
     rule: Option<&'a Rule>,
     /// Of the objectives that have one.
     models: Vec<Arc<Model>>,
-    local: OnceCell<Option<Local<'a>>>,
     gate: Gate<'a>,
     random: Random,
     chosen: Vec<(Point, Origin)>,
@@ -90,69 +87,53 @@ impl Batch<'_> {
 
     /// Stops short where the rule has no results to go by, or no point left to choose.
     fn apply_rules(&mut self, count: usize, is_wanted: &dyn Fn() -> bool) -> Result<(), Singular> {
-        let spec = &self.study.spec;
-        let breeder = Breeder::of(spec);
-        let size = breeder.as_ref().map_or((count / WAVES).clamp(1, LARGEST_WAVE), Breeder::share);
-        let mut turn = self.study.trial_count();
-        while self.chosen.len() < count && is_wanted() {
-            let step = match self.rule {
-                Some(rule) => Step { rule: rule.clone(), is_local: false },
-                None => policy::step(spec, turn),
-            };
+        let (study, models) = (self.study, self.models.clone());
+        let (breeder, policy) = (Breeder::of(&study.spec), Policy::new(study, &models));
+        let size = breeder.as_ref().map_or(count.div_ceil(WAVES).min(LARGEST_WAVE), Breeder::share);
+        for turn in study.trial_count().. {
             let turns = size.min(count - self.chosen.len());
+            let step = self.rule.map_or_else(|| policy.step(turn), |rule| Step::everywhere(rule.clone()));
             // A generation may be all copies of tried points, and a small region may be full.
-            let mut found = self.wave(&step, breeder.as_ref(), turns)?;
-            if found == 0 && (step.is_local || breeder.is_some()) {
-                found = self.wave(&Step { is_local: false, ..step }, None, turns)?;
-            }
-            if found == 0 {
+            let found = self.wave(&step, &models, breeder.as_ref(), turns)?
+                || self.wave(&Step::everywhere(step.rule), &models, None, turns)?;
+            if !found || self.chosen.len() == count || !is_wanted() {
                 break;
             }
-            turn += 1;
         }
         Ok(())
     }
 
-    /// Adds up to `turns` points, and says how many.
-    fn wave(&mut self, step: &Step, breeder: Option<&Breeder>, turns: usize) -> Result<usize, Singular> {
-        let (study, space) = (self.study, self.study.space());
-        let mut models = Model::used_by(&step.rule, &self.models, &study.spec);
+    /// Adds up to `turns` points, and says whether there were any.
+    fn wave<'a>(&mut self, step: &Step<'a>, models: &'a [Arc<Model>], breeder: Option<&Breeder>, turns: usize) -> Result<bool, Singular> {
+        let (study, spec) = (self.study, &self.study.spec);
+        let mut models = Model::used_by(&step.rule, models, spec);
         models.retain(|model| model.results() > 0 || step.rule.only_explores());
-        let Some(&model) = models.first() else { return Ok(0) };
+        let Some(&lead) = models.first() else { return Ok(false) };
         // Equal results say nothing about where the optimum is, so the best that any rule can do is explore.
-        let rule = if model.is_flat && !step.rule.only_explores() { &Rule::MAX_UNC } else { &step.rule };
-        let local = if step.is_local && breeder.is_none() {
-            self.local.get_or_init(|| Local::around_best(model, space)).as_ref()
-        } else {
-            None
-        };
-        let search =
-            local.map_or_else(|| model.search(space), |local| search_with(&local.surrogate, local.region.clone()));
+        let rule = if lead.is_flat && !step.rule.only_explores() { &Rule::MAX_UNC } else { &step.rule };
+        let region = step.region.clone().unwrap_or_else(|| Region::whole(study.space()));
+        let search = search_with(step.local.unwrap_or(&lead.surrogate), region);
 
         let occupied = self.gate.occupied(OCCUPIED);
-        let mut outputs = Vec::new();
-        for model in &models {
-            let surrogate = local.map_or(&model.surrogate, |local| &local.surrogate);
-            outputs.push(Output::new(&study.spec.objectives[model.objective].name, surrogate, occupied.view())?);
-        }
-        let pending = self.gate.pending(OCCUPIED);
-        let situation = Situation { outputs, pending, search: &search, results: model.results(), turns };
+        let output = |model: &&'a Model| {
+            Output::new(&spec.objectives[model.objective].name, step.local.unwrap_or(&model.surrogate), occupied.view())
+        };
+        let (outputs, pending) = (models.iter().map(output).collect::<Result<_, _>>()?, self.gate.pending(OCCUPIED));
+        let situation = Situation { outputs, pending, search: &search, results: lead.results(), turns };
         let (acquisition, applied) = acquisition::prepare(rule, &situation, &mut self.random);
 
         let metric = search.metric();
-        let keep = Distances { metric: &metric, from_pending: SPACING, completed: Some(model.modelled.points.view()) };
-        let candidates = match breeder.zip(study.spec.optimised()).filter(|(_, by)| !study.results(*by).is_empty()) {
-            Some((breeder, by)) => breeder.offspring(study, by, &mut self.random),
-            None => search.candidates(knob("cands", CANDIDATES as f64) as usize, &mut self.random),
-        };
+        let keep = Distances { metric: &metric, from_pending: knob("spacing", SPACING), completed: Some(lead.modelled.points.view()) };
+        let offspring = breeder.and_then(|breeder| breeder.offspring(study, &mut self.random));
+        let is_searched = offspring.is_none();
+        let candidates = offspring.unwrap_or_else(|| search.candidates(knob("cands", CANDIDATES as f64) as usize, &mut self.random));
         let mut wave = Wave::new(acquisition, candidates, turns, keep);
-        if breeder.is_none() {
+        if is_searched {
             wave.climb(&search, &self.gate, &mut self.random);
         }
-        let points = wave.pick(&mut self.gate);
-        let found = points.len();
+        let (points, before) = (wave.pick(&mut self.gate), self.chosen.len());
         self.chosen.extend(points.into_iter().map(|point| (point, Origin::Rule(applied.clone()))));
-        Ok(found)
+        Ok(self.chosen.len() > before)
     }
 
     fn new_fits(&self) -> BTreeMap<String, Fit> {

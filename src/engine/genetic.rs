@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use crate::{
     random::Random,
-    search::top,
+    rank::{top},
     space::Space,
     study::{Spec, Study},
 };
@@ -37,8 +37,9 @@ impl Breeder {
         ((self.evaluated * self.population as f64 + 1e-9) as usize).max(1)
     }
 
-    /// One generation, as many as the population holds. The objective must have a result.
-    pub fn offspring(&self, study: &Study, objective: usize, random: &mut Random) -> Array2<f64> {
+    /// One generation, as many as the population holds. There is none before the first result.
+    pub fn offspring(&self, study: &Study, random: &mut Random) -> Option<Array2<f64>> {
+        let objective = study.spec.optimised().filter(|objective| !study.results(*objective).is_empty())?;
         let (space, results) = (study.space(), study.results(objective));
         let sign = study.spec.objectives[objective].goal.sign();
         let merits: Vec<f64> = results.iter().map(|result| -sign * result.value).collect();
@@ -46,7 +47,7 @@ impl Breeder {
         let parent = |rank: usize| parents.row(rank % parents.nrows());
         let pairs =
             (0..self.population).step_by(2).map(|rank| self.mate(space, parent(rank), parent(rank + 1), random));
-        space.rows(pairs.flatten().take(self.population).flatten().collect())
+        Some(space.rows(pairs.flatten().take(self.population).flatten().collect()))
     }
 
     /// Two children that mirror each other about the parents' midpoint, until mutation and the bounds part them.

@@ -3,54 +3,42 @@
 
 use std::sync::Arc;
 
-use ndarray::{Array1, Axis};
+use ndarray::{ArrayView1, Axis};
 
 use super::model::Model;
 use crate::{
-    gp::{Assumptions, Frame, Hyperparameters, Results, Spread, Surrogate},
+    gp::{Assumptions, Frame, Hyperparameters, Spread, Surrogate},
     knob,
-    search::{highest, top},
     space::{Metric, Region, Space},
 };
 
 pub struct Local<'a> {
     pub surrogate: Surrogate,
+    /// The box around its results.
     pub region: Region<'a>,
 }
 
 impl<'a> Local<'a> {
-    /// The model of the results nearest the best one, within the box around them.
-    pub fn around_best(model: &Model, space: &'a Space) -> Option<Self> {
-        let (gp, dimensions) = (&model.surrogate.gp, space.dimensions());
-        let count = (model.results() / 2).min(knob("localcap", 64.0) as usize);
-        if model.results() < 3 * dimensions + 6 || model.hyperparameters.is_none() {
+    /// The model of the nearer results, once there are enough of them to fit one.
+    pub fn around(centre: ArrayView1<f64>, model: &Model, space: &'a Space) -> Option<Self> {
+        let dimensions = space.dimensions();
+        let count = ((model.results() as f64 * knob("lshare", 0.6)) as usize).min(knob("localcap", 64.0) as usize);
+        if (count as f64) < knob("lfromd", 1.8) * dimensions as f64 + knob("lfrom", 3.0) || model.hyperparameters.is_none() {
             return None;
         }
-        let centre = gp.points().row(highest((-gp.fitted()).view())).to_owned();
-        let metric = Metric::new(gp.kernel.lengthscales().into_iter().map(|l| l.powf(knob("localard", 0.0))));
-        let neighbours = nearest(model, &metric, &centre, count);
-        let (region, spread) =
-            (Region::around(space, &neighbours.points), Spread::of(neighbours.values.iter().copied()));
-        if spread.is_flat {
-            return None;
-        }
-        let assumptions = Assumptions { frame: Arc::new(Frame::new(&region)), ..model.assumptions.clone() };
-        let hyperparameters =
-            assumptions.fit(spread, &neighbours, vec![Hyperparameters::typical(&assumptions.frame)])?;
-        let surrogate = assumptions.surrogate(&hyperparameters, spread, &neighbours, neighbours.values.len()).ok()?;
-        Some(Self { surrogate, region })
-    }
-}
+        let metric = Metric::new(model.surrogate.gp.kernel.lengthscales().into_iter().map(|l| l.powf(knob("localard", 0.8))));
+        let mut near = model.left_out.select(&model.left_out.nearest(centre, &metric, count));
+        near.append(&model.modelled);
+        let near = near.select(&near.nearest(centre, &metric, count));
+        let spread = Some(Spread::of(near.values.iter().copied())).filter(|spread| !spread.is_flat)?;
 
-/// The results nearest the centre, whether the model holds them or not.
-fn nearest(model: &Model, metric: &Metric, centre: &Array1<f64>, count: usize) -> Results {
-    let among = |results: &Results| {
-        let nearness: Array1<f64> =
-            metric.squares(centre.view(), results.points.view()).map(|square| -square).collect();
-        results.select(&top(nearness.view(), count))
-    };
-    let (mut near, more) = (among(&model.modelled), among(&model.left_out));
-    near.points.append(Axis(0), more.points.view()).expect("all points have the same parameters");
-    near.values.append(Axis(0), more.values.view()).expect("vectors can be joined");
-    among(&near)
+        let region = Region::around(space, &near.points);
+        let upright = Frame::new(&region);
+        let better = near.points.select(Axis(0), &near.best((count as f64 * knob("rotk", 0.6)) as usize));
+        let slanted = (better.nrows() as f64 >= knob("rotn", 2.0) * upright.numeric() as f64 + 2.0).then(|| upright.along(better.view()));
+        let frame = Arc::new(slanted.flatten().unwrap_or(upright));
+        let assumptions = Assumptions { frame, mean: knob("lpm", model.assumptions.mean), ..model.assumptions.clone() };
+        let hyperparameters = assumptions.fit(spread, &near, vec![Hyperparameters::typical(&assumptions.frame)])?;
+        Some(Self { surrogate: assumptions.surrogate(&hyperparameters, spread, &near, near.len()).ok()?, region })
+    }
 }

@@ -3,6 +3,7 @@
 //! Every answer depends on the study's log alone. The [`Engine`] is only a cache: dropping it, or reading
 //! through it, changes no suggestion.
 
+mod basin;
 mod batch;
 mod best;
 mod gate;

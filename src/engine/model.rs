@@ -11,9 +11,9 @@ use super::subset::{self, FITTED};
 use crate::{
     gp::{Assumptions, Frame, Hyperparameters, Results, Singular, Spread, Surrogate},
     knob,
-    search::{Search, top},
+    rank::{top}, search::{Search},
     space::{Region, Space},
-    study::{Fit, FixedPrior, KernelShape, Observation, Prediction, Rule, Spec, Study},
+    study::{Fit, FixedPrior, Goal, KernelShape, Observation, Prediction, Rule, Spec, Study},
 };
 
 #[derive(Debug, Clone)]
@@ -21,10 +21,9 @@ pub struct Model {
     pub objective: usize,
     pub surrogate: Surrogate,
     pub assumptions: Assumptions,
-    /// The results in the GP, in its order, and their indices among the objective's results.
+    /// The results in the GP, in its order.
     pub modelled: Results,
-    pub members: Vec<usize>,
-    /// The results that a long study's bounded model leaves out.
+    /// The results that a long study's bounded model leaves out, oldest first.
     pub left_out: Arc<Results>,
     /// Whether all results are equal, so that they say nothing about where to go.
     pub is_flat: bool,
@@ -41,6 +40,9 @@ pub struct Model {
 const SURPRISING: f64 = 4.0;
 /// Under a fixed prior, the factor is rebuilt every so many results, which keeps its tail short.
 const FIXED_BULK: usize = 32;
+/// A search gathers its results where they are good, so an unknown place is likely worse than their mean:
+/// by this many of their standard deviations.
+const PESSIMISM: f64 = 2.0;
 /// The 97.5% quantile of the standard normal.
 const INTERVAL: f64 = 1.959963984540054;
 
@@ -84,7 +86,7 @@ impl Model {
 
     /// How many of the objective's results the model accounts for.
     pub fn results(&self) -> usize {
-        self.members.len() + self.left_out.values.len()
+        self.modelled.len() + self.left_out.len()
     }
 
     pub fn fit(&self) -> Option<Fit> {
@@ -93,7 +95,7 @@ impl Model {
     }
 
     pub fn bytes(&self) -> usize {
-        let values = |results: &Results| results.points.len() + 2 * results.values.len();
+        let values = |results: &Results| results.points.len() + 2 * results.len();
         self.surrogate.gp.bytes() + (values(&self.modelled) + values(&self.left_out)) * size_of::<f64>()
     }
 
@@ -138,7 +140,13 @@ struct Source<'a> {
 impl<'a> Source<'a> {
     fn new(study: &'a Study, objective: usize) -> Self {
         let declared = &study.spec.objectives[objective];
+        let mean = match (study.spec.fixed_priors.get(&declared.name), declared.goal) {
+            (Some(prior), goal) => goal.sign() * prior.mean,
+            (None, Goal::Learn) => 0.0,
+            (None, _) => knob("pm", PESSIMISM),
+        };
         let assumptions = Assumptions {
+            mean,
             frame: Arc::new(Frame::new(&Region::whole(study.space()))),
             shape: study.spec.kernel.unwrap_or(if knob("rbf", 0.0) > 0.0 {
                 KernelShape::Rbf
@@ -175,7 +183,7 @@ impl<'a> Source<'a> {
         let hyperparameters = fit(spread, &all.select(&members[..fitted]));
         let modelled = all.select(&members);
         let surrogate = self.assumptions.surrogate(&hyperparameters, spread, &modelled, fitted)?;
-        let model = self.model(surrogate, modelled, members, all.select(&others));
+        let model = self.model(surrogate, modelled, all.select(&others));
         Ok(Arc::new(Model { is_flat: spread.is_flat, hyperparameters: Some(hyperparameters), ..model }))
     }
 
@@ -184,18 +192,17 @@ impl<'a> Source<'a> {
         let (members, others) = subset::split(&all);
         let modelled = all.select(&members);
         let lengthscales: Vec<f64> = self.study.space().names().iter().map(|name| prior.lengthscales[name]).collect();
-        let surrogate = self.assumptions.textbook(&lengthscales, prior.signal_sd, self.sign * prior.mean, &modelled)?;
-        Ok(Arc::new(self.model(surrogate, modelled, members, all.select(&others))))
+        let surrogate = self.assumptions.textbook(&lengthscales, prior.signal_sd, &modelled)?;
+        Ok(Arc::new(self.model(surrogate, modelled, all.select(&others))))
     }
 
-    fn model(&self, surrogate: Surrogate, modelled: Results, members: Vec<usize>, left_out: Results) -> Model {
+    fn model(&self, surrogate: Surrogate, modelled: Results, left_out: Results) -> Model {
         Model {
             objective: self.objective,
             surrogate,
             assumptions: self.assumptions.clone(),
-            bulk: members.len() + left_out.values.len(),
+            bulk: modelled.len() + left_out.len(),
             modelled,
-            members,
             left_out: Arc::new(left_out),
             is_flat: false,
             hyperparameters: None,
@@ -208,7 +215,7 @@ impl<'a> Source<'a> {
     fn caught_up(&self, mut model: Arc<Model>, surprising: f64) -> Option<Arc<Model>> {
         let results = self.study.results(self.objective);
         for index in model.results()..results.len() {
-            let next = self.encode([&results[index]].into_iter());
+            let next = self.encode(index, [&results[index]].into_iter());
             let (point, value) = (next.points.row(0), next.values[0]);
             let (surrogate, surprise) = model.surrogate.with_result(point, value).ok()?;
             if surprise.abs() > surprising || (model.is_flat && value != model.modelled.values[0]) {
@@ -216,20 +223,19 @@ impl<'a> Source<'a> {
             }
             let model = Arc::make_mut(&mut model);
             model.surrogate = surrogate;
-            model.modelled.points.push_row(point).ok()?;
-            model.modelled.values.append(Axis(0), next.values.view()).ok()?;
-            model.members.push(index);
+            model.modelled.append(&next);
         }
         Some(model)
     }
 
     fn first(&self, count: usize) -> Results {
-        self.encode(self.study.results(self.objective).iter().take(count))
+        self.encode(0, self.study.results(self.objective).iter().take(count))
     }
 
-    fn encode<'r>(&self, results: impl Iterator<Item = &'r Observation>) -> Results {
+    fn encode<'r>(&self, first: usize, results: impl Iterator<Item = &'r Observation>) -> Results {
         let mut values = Vec::new();
         let points = results.inspect(|result| values.push(self.sign * result.value)).map(|result| &result.point);
-        Results { points: self.study.space().encode(points), values: values.into() }
+        let points = self.study.space().encode(points);
+        Results { indices: (first..first + values.len()).collect(), points, values: values.into() }
     }
 }

@@ -1,13 +1,13 @@
 //! Which results a long study's model keeps, so that its size is bounded while it stays sharp near the
 //! best point and honest far from it.
 
-use std::iter::{from_fn, once};
+use std::iter::from_fn;
 
 use ndarray::{Array1, Axis};
 
 use crate::{
     gp::Results,
-    search::{highest, top},
+    rank::{highest},
     space::Metric,
 };
 
@@ -19,19 +19,16 @@ const SCOUTED: usize = 4096;
 
 /// The indices of the results to model, of which the first [`FITTED`] stand for them all, and of the others.
 pub fn split(results: &Results) -> (Vec<usize>, Vec<usize>) {
-    let count = results.values.len();
+    let count = results.len();
     let mut is_chosen = vec![false; count];
     let mut chosen = Vec::new();
     if count > FITTED {
         let wanted = if count > MODELLED { MODELLED } else { FITTED };
         let metric = Metric::new(vec![1.0; results.points.ncols()]);
-        let merits = -&results.values;
-        let best = highest(merits.view());
-        let nearness: Array1<f64> =
-            metric.squares(results.points.row(best), results.points.view()).map(|d| -d).collect();
+        let best = results.best(wanted);
         let mut sources: [Box<dyn Iterator<Item = usize>>; 5] = [
-            Box::new(once(best).chain(top(nearness.view(), wanted))),
-            Box::new(top(merits.view(), wanted).into_iter()),
+            Box::new(results.nearest(results.points.row(best[0]), &metric, wanted).into_iter()),
+            Box::new(best.into_iter()),
             // The latest results keep the search from going back to where it has just been.
             Box::new((0..count).rev()),
             Box::new(scattered(count)),
@@ -54,7 +51,7 @@ fn scattered(count: usize) -> impl Iterator<Item = usize> {
 
 /// Each is the result farthest from those before it.
 fn far_apart<'a>(results: &Results, metric: &'a Metric) -> impl Iterator<Item = usize> + 'a {
-    let scouted: Vec<usize> = scattered(results.values.len()).take(SCOUTED).collect();
+    let scouted: Vec<usize> = scattered(results.len()).take(SCOUTED).collect();
     let points = results.points.select(Axis(0), &scouted);
     let mut gaps = Array1::from_elem(scouted.len(), f64::INFINITY);
     from_fn(move || {

@@ -7,7 +7,7 @@ use crate::{
     acquisition::Acquisition,
     knob,
     random::Random,
-    search::{Search, Walker, ranking},
+    rank::{ranking}, search::{Search, Walker},
     space::Point,
 };
 

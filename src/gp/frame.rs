@@ -1,9 +1,9 @@
 //! How the kernel sees coordinates: numeric ones first, scaled so that a region spans -1 to 1, then options.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 
 use super::lanes::LANES;
-use crate::space::Region;
+use crate::{linalg::inverse_cholesky, space::Region};
 
 #[derive(Debug, Clone)]
 pub struct Frame {
@@ -13,6 +13,8 @@ pub struct Frame {
     pub spans: Vec<(f64, f64)>,
     /// How many options each categorical parameter has.
     pub options: Vec<usize>,
+    /// Mixes the numeric places, so that a slanted valley lies along them.
+    shear: Option<Array2<f64>>,
 }
 
 /// Points in blocks of eight, so that one query meets eight of them in each instruction.
@@ -34,6 +36,7 @@ impl Frame {
         Self {
             spans: numeric.iter().map(span).collect(),
             options: categorical.iter().map(|&at| axes[at].count().unwrap_or(1) as usize).collect(),
+            shear: None,
             positions: [numeric, categorical].concat(),
         }
     }
@@ -46,11 +49,35 @@ impl Frame {
         self.spans.len()
     }
 
+    /// The frame in which these points form a round cloud, if they lie along a slanted valley in this one.
+    pub fn along(&self, points: ArrayView2<f64>) -> Option<Self> {
+        let places = self.rows(points).slice_move(s![.., ..self.numeric()]);
+        let centre = places.mean_axis(Axis(0))?;
+        let offsets = places - &centre;
+        let mut covariance = offsets.t().dot(&offsets) / points.nrows() as f64;
+        let floor = crate::knob("rot", 1e-3) * covariance.diag().mean()?;
+        covariance.diag_mut().mapv_inplace(|variance| variance + floor);
+        let whitening = inverse_cholesky(covariance.view())?;
+        // How many times narrower a place's spread is once the places before it are known.
+        let narrowing = (&whitening.diag() * &covariance.diag().sqrt()).fold(0.0, |most: f64, each| most.max(*each));
+        let spans = self.spans.iter().zip(centre).map(|((middle, half), shift)| (middle + shift * half, *half)).collect();
+        (narrowing > crate::knob("slant", 4.0)).then(|| Self { spans, shear: Some(whitening * crate::knob("rots", 0.35)), ..self.clone() })
+    }
+
+    #[inline]
     pub fn place(&self, point: ArrayView1<f64>) -> impl Iterator<Item = f64> {
-        self.positions.iter().enumerate().map(move |(place, &position)| match self.spans.get(place) {
-            Some((centre, half)) => (point[position] - centre) / half,
-            None => point[position],
+        let scaled = move |place: usize| (point[self.positions[place]] - self.spans[place].0) / self.spans[place].1;
+        (0..self.places()).map(move |place| match &self.shear {
+            _ if place >= self.numeric() => point[self.positions[place]],
+            None => scaled(place),
+            Some(shear) => (0..=place).map(|other| shear[[place, other]] * scaled(other)).sum(),
         })
+    }
+
+    /// A row of places for each point.
+    pub fn rows(&self, points: ArrayView2<f64>) -> Array2<f64> {
+        let places = points.rows().into_iter().flat_map(|point| self.place(point)).collect();
+        Array2::from_shape_vec(points.dim(), places).expect("each parameter has one place")
     }
 
     pub fn sites(&self, points: ArrayView2<f64>) -> Sites {
@@ -64,8 +91,12 @@ impl Frame {
 
     /// Adds a gradient over the numeric places to one over the coordinates.
     pub fn add_gradient(&self, by_place: impl IntoIterator<Item = f64>, gradient: &mut [f64]) {
-        for ((position, (_, half)), slope) in self.positions.iter().zip(&self.spans).zip(by_place) {
-            gradient[*position] += slope / half;
+        let mut add = |place: usize, slope: f64| gradient[self.positions[place]] += slope / self.spans[place].1;
+        for (place, slope) in by_place.into_iter().enumerate() {
+            match &self.shear {
+                None => add(place, slope),
+                Some(shear) => (0..=place).for_each(|other| add(other, shear[[place, other]] * slope)),
+            }
         }
     }
 }

@@ -1,13 +1,17 @@
-//! The prior covariance and its derivatives.
+//! The prior covariance: a constant, plus five terms that each have a variance of their own.
 //!
-//! With a the m numeric places of a [`Frame`] and b = a² - 1/3,
+//! With a the m numeric places of a [`Frame`], b = a² - 1/3, and ⟨·⟩ a mean over parameters:
 //!
-//! ```text
-//! k = signal * shape(r²) + trend * ((a·a' + b·b' + Σb Σb' + (a·a')²/4) / m + share of equal options) + constant
-//! ```
+//! | term | covariance | what it finds |
+//! | --- | --- | --- |
+//! | signal | Matérn-5/2 or RBF in r² | anything smooth |
+//! | bowl | ⟨aa'⟩ + ⟨bb'⟩ + m⟨b⟩⟨b'⟩ + m⟨aa'⟩²/4 | the quadratic under a rippled function |
+//! | additive | ⟨1 / (1 + sharpness (a - a')²)⟩ | each number's main effect |
+//! | effects | ⟨options are equal⟩ | each option's main effect |
+//! | pairs | ⟨options are equal⟩² | options that work together |
 //!
-//! where r² adds up squared differences in lengthscales, and two different options are 1 apart. The trend
-//! finds the bowl under a rippled function, and each option's main effect.
+//! r² adds up squared differences in lengthscales, and two different options are 1 apart. The means weigh
+//! each parameter by its relevance, so that one with a long lengthscale drops out of every term.
 
 use std::sync::Arc;
 
@@ -17,7 +21,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 
 use super::{
     frame::{Frame, Sites},
-    lanes::{LANES, Lanes, exp, load, store},
+    lanes::{LANES, Lanes, exp, store},
 };
 use crate::study::KernelShape;
 
@@ -25,155 +29,137 @@ use crate::study::KernelShape;
 pub struct Kernel {
     pub frame: Arc<Frame>,
     pub shape: KernelShape,
+    pub scales: Scales,
     /// By place: what a squared difference adds to r².
-    pub weights: Vec<f64>,
-    pub variances: Variances,
+    pub(super) weights: Vec<f64>,
+    /// By place. The numeric ones add up to 1, and so do the categorical ones.
+    pub(super) relevance: Vec<f64>,
 }
 
+/// The terms' variances, and the additive term's sharpness.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Variances {
-    pub signal: f64,
-    pub trend: f64,
+pub struct Scales {
     pub constant: f64,
+    pub signal: f64,
+    pub bowl: f64,
+    pub additive: f64,
+    pub sharpness: f64,
+    pub effects: f64,
+    pub pairs: f64,
 }
+
+/// Relevance is in proportion to the lengthscale to the power of minus this.
+pub(super) fn relevance_power() -> f64 { crate::knob("gamma", 1.0) }
 
 /// One point, ready to meet blocks of sites.
 #[derive(Default)]
-struct Probe {
-    places: Vec<f64>,
-    /// b + Σb, so that b·b' + Σb Σb' = bends·b'.
-    bends: Vec<f64>,
-    bend_sum: f64,
+pub(super) struct Probe {
+    pub places: Vec<f64>,
+    /// By numeric place: b + m⟨b⟩, so that ⟨bb'⟩ + m⟨b⟩⟨b'⟩ = ⟨bend b'⟩.
+    pub bends: Vec<f64>,
+    mean_bend: f64,
 }
 
-/// The parts of the covariance between a probe and a block.
-struct Parts<S: Simd> {
-    shape: Lanes<S>,
-    /// d shape / d r².
-    decay: Lanes<S>,
-    dot: Lanes<S>,
-    trend: Lanes<S>,
+/// The terms between a probe and a block, before their variances.
+pub(super) struct Terms<S: Simd> {
+    pub signal: Lanes<S>,
+    /// d signal / d r².
+    pub decay: Lanes<S>,
+    pub bowl: Lanes<S>,
+    /// d bowl / d ⟨aa'⟩.
+    pub tilt: Lanes<S>,
+    pub additive: Lanes<S>,
+    pub equal: Lanes<S>,
 }
 
 impl Kernel {
     /// Lengthscales are by parameter position, as fractions of the frame's width.
-    pub fn new(frame: Arc<Frame>, shape: KernelShape, lengthscales: &[f64], variances: Variances) -> Self {
+    pub fn new(frame: Arc<Frame>, shape: KernelShape, lengthscales: &[f64], mut scales: Scales) -> Self {
+        let by_place = || frame.positions.iter().map(|position| lengthscales[*position]);
         let width = |place| if place < frame.numeric() { 2.0 } else { 1.0 };
-        let weight = |(place, &position): (usize, &usize)| (width(place) * lengthscales[position]).powi(-2);
-        Self { weights: frame.positions.iter().enumerate().map(weight).collect(), frame, shape, variances }
+        let weights = by_place().enumerate().map(|(place, length)| (width(place) * length).powi(-2)).collect();
+        let mut relevance: Vec<f64> = by_place().map(|length| length.powf(-relevance_power())).collect();
+        let (numeric, categorical) = relevance.split_at_mut(frame.numeric());
+        for kind in [numeric, categorical] {
+            let total: f64 = kind.iter().sum();
+            kind.iter_mut().for_each(|share| *share /= total);
+        }
+        if frame.numeric() == 0 {
+            (scales.bowl, scales.additive) = (0.0, 0.0);
+        }
+        if frame.options.is_empty() {
+            (scales.effects, scales.pairs) = (0.0, 0.0);
+        }
+        Self { frame, shape, scales, weights, relevance }
     }
 
     /// By parameter position, in coordinates.
     pub fn lengthscales(&self) -> Vec<f64> {
         let mut lengthscales = vec![0.0; self.frame.places()];
         for (place, &position) in self.frame.positions.iter().enumerate() {
-            lengthscales[position] =
-                self.frame.spans.get(place).map_or(1.0, |span| span.1) / self.weights[place].sqrt();
+            let half_width = self.frame.spans.get(place).map_or(1.0, |span| span.1);
+            lengthscales[position] = half_width / self.weights[place].sqrt();
         }
         lengthscales
     }
 
     /// One row per point, of its covariances with the first `count` sites.
     pub fn between(&self, points: ArrayView2<f64>, sites: &Sites, count: usize) -> Array2<f64> {
-        self.rows(points, sites, count, |_| count)
+        let mut rows = Array2::zeros((points.nrows(), count));
+        dispatch!(Level::new(), simd => self.fill(simd, points, sites, &mut rows, false));
+        rows
     }
 
     /// The lower triangle of the covariance among the points, which are also the sites.
     pub fn among(&self, points: ArrayView2<f64>, sites: &Sites) -> Array2<f64> {
-        self.rows(points, sites, points.nrows(), |row| row + 1)
-    }
-
-    pub fn variance(&self, point: ArrayView1<f64>) -> f64 {
-        let (mut squares, mut bends, mut bend_squares) = (0.0, 0.0, 0.0);
-        for a in self.frame.place(point).take(self.frame.numeric()) {
-            let b = a * a - 1.0 / 3.0;
-            (squares, bends, bend_squares) = (squares + a * a, bends + b, bend_squares + b * b);
-        }
-        let bowl = (squares + bend_squares + bends * bends + squares * squares / 4.0) * self.per_numeric();
-        let Variances { signal, trend, constant } = self.variances;
-        signal + trend * (bowl + f64::from(!self.frame.options.is_empty())) + constant
-    }
-
-    /// Adds `scale` times the gradient of [`Self::variance`].
-    pub fn add_variance_gradient(&self, point: ArrayView1<f64>, scale: f64, gradient: &mut [f64]) {
-        let mut probe = Probe::default();
-        self.aim(&mut probe, point);
-        let numeric = &probe.places[..self.frame.numeric()];
-        let squares: f64 = numeric.iter().map(|a| a * a).sum();
-        let scale = scale * self.variances.trend * self.per_numeric();
-        let slopes = numeric.iter().zip(&probe.bends).map(|(a, bend)| scale * a * (2.0 + 4.0 * bend + squares));
-        self.frame.add_gradient(slopes, gradient);
-    }
-
-    /// Adds the gradient, in the point, of the weighted sum of its covariances with the sites.
-    pub fn add_gradient(&self, point: ArrayView1<f64>, sites: &Sites, weights: &[f64], gradient: &mut [f64]) {
-        let mut probe = Probe::default();
-        self.aim(&mut probe, point);
-        let slopes = dispatch!(Level::new(), simd => self.point_slopes(simd, &probe, sites, weights));
-        self.frame.add_gradient(slopes, gradient);
-    }
-
-    /// The derivatives of the weighted sum of [`Self::among`]: in each ln lengthscale, by position, and in
-    /// the logarithms of the variances.
-    pub fn own_gradient(&self, points: ArrayView2<f64>, sites: &Sites, weights: &Array2<f64>) -> (Vec<f64>, Variances) {
-        dispatch!(Level::new(), simd => self.own_slopes(simd, points, sites, weights))
-    }
-
-    pub(super) fn per_numeric(&self) -> f64 {
-        1.0 / self.frame.numeric().max(1) as f64
-    }
-
-    pub(super) fn per_categorical(&self) -> f64 {
-        1.0 / self.frame.options.len().max(1) as f64
-    }
-
-    fn aim(&self, probe: &mut Probe, point: ArrayView1<f64>) {
-        probe.places.clear();
-        probe.places.extend(self.frame.place(point));
-        let bends = probe.places[..self.frame.numeric()].iter().map(|a| a * a - 1.0 / 3.0);
-        let sum: f64 = bends.clone().sum();
-        probe.bends.clear();
-        probe.bends.extend(bends.map(|b| b + sum));
-        probe.bend_sum = probe.bends.iter().sum();
-    }
-
-    fn rows(
-        &self,
-        points: ArrayView2<f64>,
-        sites: &Sites,
-        columns: usize,
-        used: impl Fn(usize) -> usize,
-    ) -> Array2<f64> {
-        let mut rows = Array2::zeros((points.nrows(), columns));
-        let mut probe = Probe::default();
-        for (index, mut row) in rows.rows_mut().into_iter().enumerate() {
-            self.aim(&mut probe, points.row(index));
-            let row = &mut row.as_slice_mut().expect("a fresh row is contiguous")[..used(index)];
-            dispatch!(Level::new(), simd => self.fill(simd, &probe, sites, row));
-        }
+        let mut rows = Array2::zeros((points.nrows(), points.nrows()));
+        dispatch!(Level::new(), simd => self.fill(simd, points, sites, &mut rows, true));
         rows
     }
 
-    #[inline(always)]
-    fn parts<S: Simd>(&self, simd: S, probe: &Probe, block: &[[f64; LANES]]) -> Parts<S> {
-        let zero = Lanes::splat(simd, 0.0);
-        let (mut distance, mut dot, mut bend, mut unequal) = (zero, zero, zero - probe.bend_sum / 3.0, zero);
-        let numeric = probe.bends.len();
-        for (((site, a), weight), own_bend) in block.iter().zip(&probe.places).zip(&self.weights).zip(&probe.bends) {
-            let site = Lanes::load_array_ref(simd, site);
-            let difference = site - *a;
-            distance = (difference * *weight).mul_add(difference, distance);
-            dot = site.mul_add(*a, dot);
-            bend = (site * *own_bend).mul_add(site, bend);
+    pub fn variance(&self, point: ArrayView1<f64>) -> f64 {
+        let (mut squares, mut bend_squares) = (0.0, 0.0);
+        for (a, relevance) in self.frame.place(point).zip(&self.relevance[..self.frame.numeric()]) {
+            squares += relevance * a * a;
+            bend_squares += relevance * (a * a - 1.0 / 3.0).powi(2);
         }
-        for ((site, option), weight) in
-            block[numeric..].iter().zip(&probe.places[numeric..]).zip(&self.weights[numeric..])
-        {
+        let crossed = self.frame.numeric() as f64 * ((squares - 1.0 / 3.0).powi(2) + squares * squares / 4.0);
+        let Scales { constant, signal, bowl, additive, effects, pairs, .. } = self.scales;
+        constant + signal + bowl * (squares + bend_squares + crossed) + additive + effects + pairs
+    }
+
+    #[inline]
+    pub(super) fn aim(&self, probe: &mut Probe, point: ArrayView1<f64>) {
+        probe.places.clear();
+        probe.places.extend(self.frame.place(point));
+        let numeric = self.frame.numeric();
+        let bends = probe.places[..numeric].iter().map(|a| a * a - 1.0 / 3.0);
+        let mean: f64 = bends.clone().zip(&self.relevance).map(|(b, relevance)| b * relevance).sum();
+        probe.bends.clear();
+        probe.bends.extend(bends.map(|b| b + numeric as f64 * mean));
+        probe.mean_bend = mean * (numeric + 1) as f64;
+    }
+
+    #[inline(always)]
+    pub(super) fn terms<S: Simd>(&self, simd: S, probe: &Probe, block: &[[f64; LANES]]) -> Terms<S> {
+        let (zero, numeric) = (Lanes::splat(simd, 0.0), probe.bends.len());
+        let (mut distance, mut dot, mut bend, mut additive) = (zero, zero, zero - probe.mean_bend / 3.0, zero);
+        let mut places = block.iter().zip(&probe.places).zip(self.weights.iter().zip(&self.relevance));
+        for (own_bend, ((site, a), (weight, relevance))) in probe.bends.iter().zip(&mut places) {
+            let site = Lanes::load_array_ref(simd, site);
+            let (square, weighted) = ((site - *a) * (site - *a), site * *relevance);
+            distance = square.mul_add(*weight, distance);
+            dot = weighted.mul_add(*a, dot);
+            bend = (weighted * *own_bend).mul_add(site, bend);
+            additive += Lanes::splat(simd, *relevance) / square.mul_add(self.scales.sharpness, 1.0);
+        }
+        let mut equal = zero + 1.0;
+        for ((site, option), (weight, relevance)) in places {
             let differs = (Lanes::load_array_ref(simd, site) - *option).abs().min(1.0);
             distance = differs.mul_add(*weight, distance);
-            unequal += differs;
+            equal = differs.mul_add(-relevance, equal);
         }
-        let (shape, decay) = match self.shape {
+        let (signal, decay) = match self.shape {
             KernelShape::Matern52 => {
                 let r = (distance * 5.0).sqrt();
                 let fall = exp(simd, -r);
@@ -184,73 +170,24 @@ impl Kernel {
                 (fall, fall * -0.5)
             }
         };
-        let share = unequal.mul_add(-self.per_categorical(), f64::from(block.len() > numeric));
-        let trend = dot.mul_add(dot.mul_add(0.25, 1.0), bend).mul_add(self.per_numeric(), share);
-        Parts { shape, decay, dot, trend }
+        let bowl = dot.mul_add(dot.mul_add(numeric as f64 / 4.0, 1.0), bend);
+        Terms { signal, decay, bowl, tilt: dot.mul_add(numeric as f64 / 2.0, 1.0), additive, equal }
     }
 
     #[simd]
-    fn fill<S: Simd>(&self, simd: S, probe: &Probe, sites: &Sites, row: &mut [f64]) {
-        let Variances { signal, trend, constant } = self.variances;
-        for (block, slots) in sites.blocks().zip(row.chunks_mut(LANES)) {
-            let parts = self.parts(simd, probe, block);
-            store(parts.shape.mul_add(signal, parts.trend.mul_add(trend, constant)), slots);
-        }
-    }
-
-    #[simd]
-    fn point_slopes<S: Simd>(&self, simd: S, probe: &Probe, sites: &Sites, weights: &[f64]) -> Vec<f64> {
-        let zero = Lanes::splat(simd, 0.0);
-        let trend = self.variances.trend * self.per_numeric();
-        let mut sums = vec![zero; probe.bends.len()];
-        // The part that every place shares: the weighted sum of Σb' - 1/3.
-        let mut shared = zero;
-        for (block, weights) in sites.blocks().zip(weights.chunks(LANES)) {
-            let (parts, weights) = (self.parts(simd, probe, block), load(simd, weights));
-            let by_distance = weights * parts.decay * (2.0 * self.variances.signal);
-            let (by_bend, by_dot) = (weights * (2.0 * trend), weights * parts.dot.mul_add(0.5 * trend, trend));
-            for (((sum, site), a), weight) in sums.iter_mut().zip(block).zip(&probe.places).zip(&self.weights) {
-                let site = Lanes::load_array_ref(simd, site);
-                let bend = by_bend * site * site;
-                shared += bend;
-                *sum += (by_distance * *weight).mul_add(-site + *a, by_dot.mul_add(site, bend * *a));
-            }
-            shared -= by_bend * ((probe.bends.len() + 1) as f64 / 3.0);
-        }
-        let shared = shared.reduce_sum();
-        sums.iter().zip(&probe.places).map(|(sum, a)| sum.iter().sum::<f64>() + a * shared).collect()
-    }
-
-    #[simd]
-    fn own_slopes<S: Simd>(
-        &self,
-        simd: S,
-        points: ArrayView2<f64>,
-        sites: &Sites,
-        weights: &Array2<f64>,
-    ) -> (Vec<f64>, Variances) {
-        let zero = Lanes::splat(simd, 0.0);
-        let (mut sums, mut signal, mut trend) = (vec![zero; self.frame.places()], zero, zero);
-        let (mut probe, numeric) = (Probe::default(), self.frame.numeric());
-        for (index, row) in weights.rows().into_iter().enumerate() {
+    fn fill<S: Simd>(&self, simd: S, points: ArrayView2<f64>, sites: &Sites, rows: &mut Array2<f64>, lower: bool) {
+        let Scales { constant, signal, bowl, additive, effects, pairs, .. } = self.scales;
+        let mut probe = Probe::default();
+        for (index, row) in rows.rows_mut().into_iter().enumerate() {
             self.aim(&mut probe, points.row(index));
-            let row = &row.to_slice().expect("weights are stored row by row")[..=index];
-            for (block, weights) in sites.blocks().zip(row.chunks(LANES)) {
-                let (parts, weights) = (self.parts(simd, &probe, block), load(simd, weights));
-                (signal, trend) = (weights.mul_add(parts.shape, signal), weights.mul_add(parts.trend, trend));
-                let by_distance = weights * parts.decay;
-                for (place, ((sum, site), own)) in sums.iter_mut().zip(block).zip(&probe.places).enumerate() {
-                    let difference = Lanes::load_array_ref(simd, site) - *own;
-                    let square = if place < numeric { difference * difference } else { difference.abs().min(1.0) };
-                    *sum = by_distance.mul_add(square, *sum);
-                }
+            let row = row.into_slice().expect("a fresh row is contiguous");
+            let used = if lower { index + 1 } else { row.len() };
+            for (block, slots) in sites.blocks().zip(row[..used].chunks_mut(LANES)) {
+                let terms = self.terms(simd, &probe, block);
+                let options = terms.equal.mul_add(terms.equal.mul_add(pairs, effects), constant);
+                let numbers = terms.bowl.mul_add(bowl, terms.additive.mul_add(additive, options));
+                store(terms.signal.mul_add(signal, numbers), slots);
             }
         }
-        let mut lengthscales = vec![0.0; sums.len()];
-        for ((sum, weight), position) in sums.iter().zip(&self.weights).zip(&self.frame.positions) {
-            lengthscales[*position] = -2.0 * weight * self.variances.signal * sum.reduce_sum();
-        }
-        let (signal, trend) = (self.variances.signal * signal.reduce_sum(), self.variances.trend * trend.reduce_sum());
-        (lengthscales, Variances { signal, trend, constant: 0.0 })
     }
 }

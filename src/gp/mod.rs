@@ -8,10 +8,14 @@ mod factor;
 mod fit;
 mod frame;
 mod kernel;
+mod kernel_gradients;
 mod lanes;
+mod noise;
 mod paths;
 mod posterior;
+mod prior_paths;
 mod priors;
+mod results;
 mod surrogate;
 #[cfg(test)]
 pub mod tests;
@@ -23,6 +27,7 @@ pub use self::{
     paths::Paths,
     posterior::{Gp, Marginals},
     priors::Hyperparameters,
-    surrogate::{Assumptions, Results, Surrogate},
+    results::Results,
+    surrogate::{Assumptions, Surrogate},
     warp::{Spread, Warp},
 };

@@ -6,19 +6,24 @@ use ndarray::Array1;
 
 use super::{
     frame::Frame,
-    kernel::{Kernel, Variances},
+    kernel::{Kernel, Scales},
 };
-use crate::study::KernelShape;
+use crate::{knob, study::KernelShape};
 
 /// ln lengthscale for each parameter, then the [`Scalar`]s.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hyperparameters(pub Array1<f64>);
 
+/// The kernel's [`Scales`] and the noise variance, as logarithms, and the warp's θ.
 #[derive(Debug, Clone, Copy)]
 pub enum Scalar {
-    LogSignal,
-    LogTrend,
-    LogNoise,
+    Signal,
+    Bowl,
+    Additive,
+    Sharpness,
+    Effects,
+    Pairs,
+    Noise,
     Theta,
 }
 
@@ -31,37 +36,72 @@ pub struct Prior {
     pub high: f64,
 }
 
-/// Even a noise-free result gets this variance, as modelled, which keeps the factor sound.
-pub const LEAST_NOISE: f64 = 1e-8;
-
-const SCALARS: [Prior; 4] = [
-    Prior { mean: 0.0, sd: 1.5, low: -9.0, high: 7.0 },
-    Prior { mean: -1.0, sd: 2.0, low: -9.0, high: 7.0 },
-    Prior { mean: -9.0, sd: 4.0, low: -20.0, high: 0.5 },
-    Prior { mean: 0.0, sd: 3.0, low: -2.0, high: 14.0 },
+const SCALARS: [Prior; 8] = [
+    Prior { mean: 0.0, sd: 1.5, low: -9.0, high: 7.0 },   // Signal
+    Prior { mean: -1.0, sd: 2.0, low: -9.0, high: 7.0 },  // Bowl
+    Prior { mean: -0.5, sd: 1.5, low: -9.0, high: 7.0 },  // Additive
+    Prior { mean: 1.7, sd: 1.5, low: -5.0, high: 7.0 },   // Sharpness
+    Prior { mean: -0.3, sd: 1.0, low: -9.0, high: 7.0 },  // Effects
+    Prior { mean: -1.0, sd: 1.5, low: -9.0, high: 7.0 },  // Pairs
+    Prior { mean: -7.0, sd: 4.0, low: -28.0, high: 0.5 }, // Noise
+    Prior { mean: 0.0, sd: 2.0, low: -1.0, high: 14.0 },  // Theta
 ];
 
-/// In the order of [`Hyperparameters`].
-pub fn priors(frame: &Frame) -> Vec<Prior> {
-    // Distances grow with the root of the dimension, so lengthscales must too, or all points look unrelated.
-    let numeric = Prior { mean: (0.28 * (frame.places() as f64).sqrt()).ln(), sd: 1.0, low: -5.0, high: 4.5 };
-    let mut priors = vec![numeric; frame.places()];
-    for position in &frame.positions[frame.numeric()..] {
-        priors[*position].mean = 1.5_f64.ln();
+pub struct Priors {
+    /// In the order of [`Hyperparameters`].
+    pub each: Vec<Prior>,
+    /// The positions of the numeric parameters.
+    pooled: Vec<usize>,
+}
+
+impl Priors {
+    pub fn new(frame: &Frame) -> Self {
+        // Distances grow with the root of the dimension, so lengthscales must too, or all points look unrelated.
+        let numeric = Prior { mean: (0.28 * (frame.places() as f64).sqrt()).ln() + knob("lm", 0.0), sd: knob("ls", 1.0), low: -5.0, high: 4.5 };
+        let (pooled, categorical) = frame.positions.split_at(frame.numeric());
+        let mut each = vec![numeric; frame.places()];
+        categorical.iter().for_each(|position| { each[*position].mean = knob("cm", 0.1); each[*position].sd = knob("cs", 1.0) });
+        let mut sc = SCALARS;
+        for (p, n) in sc.iter_mut().zip([["sm","ss"],["qm","qs"],["am","as"],["rm","rs"],["em","es"],["prm","prs"],["nm","ns"],["tm","ts"]]) { p.mean = knob(n[0], p.mean); p.sd = knob(n[1], p.sd); }
+        each.extend(sc);
+        Self { each, pooled: pooled.to_vec() }
     }
-    priors.extend(SCALARS);
-    priors
+
+    /// The negative log prior, up to a constant. Its gradient is added to `gradient`.
+    ///
+    /// A few results cannot tell numeric lengthscales apart, so their prior is on their mean, and each
+    /// strays from that by a Student-t, whose heavy tail still lets an idle parameter go.
+    pub fn cost(&self, at: &Hyperparameters, gradient: &mut Array1<f64>) -> f64 {
+        let (stray, degrees) = (knob("pool", 0.6), knob("nu", 4.0));
+        let count = self.pooled.len() as f64;
+        let shared = self.pooled.iter().map(|position| at.0[*position]).sum::<f64>() / count;
+        let (mut cost, mut by_shared) = (0.0, 0.0);
+        for (index, (prior, &value)) in self.each.iter().zip(&at.0).enumerate() {
+            if self.pooled.binary_search(&index).is_ok() {
+                let (together, apart) = ((shared - prior.mean) / prior.sd, (value - shared) / stray);
+                let by_apart = (degrees + 1.0) * apart / (degrees + apart * apart) / stray;
+                cost += 0.5 * (together * together / count + (degrees + 1.0) * (apart * apart / degrees).ln_1p());
+                gradient[index] += by_apart;
+                by_shared += together / prior.sd / count - by_apart;
+            } else {
+                cost += 0.5 * ((value - prior.mean) / prior.sd).powi(2);
+                gradient[index] += (value - prior.mean) / (prior.sd * prior.sd);
+            }
+        }
+        self.pooled.iter().for_each(|position| gradient[*position] += by_shared / count);
+        cost
+    }
 }
 
 impl Hyperparameters {
     /// The prior's mode.
     pub fn typical(frame: &Frame) -> Self {
-        Self(priors(frame).iter().map(|prior| prior.mean).collect())
+        Self(Priors::new(frame).each.iter().map(|prior| prior.mean).collect())
     }
 
     /// Stored hyperparameters, if they are of this layout and within today's bounds.
     pub fn recognise(stored: &[f64], frame: &Frame) -> Option<Self> {
-        let priors = priors(frame);
+        let priors = Priors::new(frame).each;
         let within = stored.iter().zip(&priors).all(|(value, prior)| (prior.low..=prior.high).contains(value));
         (within && stored.len() == priors.len()).then(|| Self(stored.iter().copied().collect()))
     }
@@ -70,14 +110,26 @@ impl Hyperparameters {
         self.0.len() - SCALARS.len() + scalar as usize
     }
 
-    pub fn get(&self, scalar: Scalar) -> f64 {
-        self.0[self.index(scalar)]
+    pub fn theta(&self) -> f64 {
+        self.0[self.index(Scalar::Theta)]
+    }
+
+    pub fn exp(&self, scalar: Scalar) -> f64 {
+        self.0[self.index(scalar)].exp()
     }
 
     pub fn kernel(&self, frame: &Arc<Frame>, shape: KernelShape) -> Kernel {
         let lengthscales: Vec<f64> = self.0.iter().take(frame.places()).map(|log| log.exp()).collect();
-        let (signal, trend) = (self.get(Scalar::LogSignal).exp(), self.get(Scalar::LogTrend).exp());
-        // The constant stands for an unknown mean, of the size of the standardised results.
-        Kernel::new(frame.clone(), shape, &lengthscales, Variances { signal, trend, constant: 1.0 })
+        let scales = Scales {
+            // How far the true mean may be from the assumed one.
+            constant: knob("const", 0.1),
+            signal: self.exp(Scalar::Signal),
+            bowl: self.exp(Scalar::Bowl),
+            additive: self.exp(Scalar::Additive),
+            sharpness: self.exp(Scalar::Sharpness),
+            effects: self.exp(Scalar::Effects),
+            pairs: self.exp(Scalar::Pairs),
+        };
+        Kernel::new(frame.clone(), shape, &lengthscales, scales)
     }
 }

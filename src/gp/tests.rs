@@ -6,7 +6,7 @@ use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 
 use super::{
     fit::Evidence,
-    kernel::{Kernel, Variances},
+    kernel::{Kernel, Scales},
     priors::Scalar,
     warp::Curve,
     *,
@@ -20,6 +20,7 @@ use crate::{
 /// The positions of the numeric parameters in [`mixed`].
 pub const NUMERIC: [usize; 3] = [0, 2, 3];
 const LENGTHSCALES: [f64; 5] = [0.3, 1.5, 0.6, 0.9, 0.8];
+const SCALES: Scales = Scales { constant: 0.7, signal: 1.3, bowl: 0.4, additive: 0.6, sharpness: 5.0, effects: 0.5, pairs: 0.3 };
 const NOISE: f64 = 0.02;
 
 fn frame() -> Arc<Frame> {
@@ -27,7 +28,11 @@ fn frame() -> Arc<Frame> {
 }
 
 fn kernel(shape: KernelShape) -> Kernel {
-    Kernel::new(frame(), shape, &LENGTHSCALES, Variances { signal: 1.3, trend: 0.4, constant: 0.7 })
+    Kernel::new(frame(), shape, &LENGTHSCALES, SCALES)
+}
+
+fn assuming(shape: KernelShape) -> Assumptions {
+    Assumptions { frame: frame(), shape, noise_sd: None, mean: 0.5 }
 }
 
 pub fn points(count: usize, seed: u32) -> Array2<f64> {
@@ -56,8 +61,15 @@ fn by_definition(shape: KernelShape, x: ArrayView1<f64>, y: ArrayView1<f64>) -> 
     };
     let [a, c] = [x.select(Axis(0), &NUMERIC), y.select(Axis(0), &NUMERIC)].map(|numeric| numeric * 2.0 - 1.0);
     let [b, d] = [&a, &c].map(|a| a * a - 1.0 / 3.0);
-    let bowl = (a.dot(&c) + b.dot(&d) + b.sum() * d.sum() + a.dot(&c).powi(2) / 4.0) / 3.0;
-    1.3 * stationary + 0.4 * (bowl + 1.0 - (apart(1) + apart(4)) / 2.0) + 0.7
+    let mean = |over: &[usize], of: Array1<f64>| {
+        let relevance: Array1<f64> = over.iter().map(|at| 1.0 / LENGTHSCALES[*at]).collect();
+        relevance.dot(&of) / relevance.sum()
+    };
+    let (dot, bends) = (mean(&NUMERIC, &a * &c), mean(&NUMERIC, &b * &d));
+    let bowl = dot + bends + 3.0 * mean(&NUMERIC, b) * mean(&NUMERIC, d) + 3.0 * dot * dot / 4.0;
+    let additive = mean(&NUMERIC, (a - c).mapv(|gap| 1.0 / (1.0 + 5.0 * gap * gap)));
+    let equal = mean(&[1, 4], ndarray::array![1.0 - apart(1), 1.0 - apart(4)]);
+    0.7 + 1.3 * stationary + 0.4 * bowl + 0.6 * additive + 0.5 * equal + 0.3 * equal * equal
 }
 
 #[test]
@@ -113,10 +125,11 @@ fn the_likelihoods_gradient_matches_differences() {
     let spread = Spread::of(values(&points).into_iter());
     for (shape, noise_sd, theta) in [(Matern52, None, 2.0), (Rbf, Some(0.05), -1.0), (Matern52, Some(0.01), 0.01)] {
         let places = values(&points).mapv(|value| spread.place(value));
-        let evidence = Evidence::new(&frame, shape, points.view(), places, noise_sd);
+        let assumptions = assuming(shape);
+        let evidence = Evidence::new(&assumptions, points.view(), places, noise_sd);
         let mut at = Hyperparameters::typical(&frame);
         at.0 += &(0.3 * &normals(1, at.0.len(), 4).row(0));
-        let (noise, warp) = (at.index(Scalar::LogNoise), at.index(Scalar::Theta));
+        let (noise, warp) = (at.index(Scalar::Noise), at.index(Scalar::Theta));
         (at.0[noise], at.0[warp]) = (-3.0, theta);
         let cost = |at| evidence.cost(&Hyperparameters(at)).unwrap().0;
         assert_gradient(cost, at.0.view(), evidence.cost(&at).unwrap().1.view(), 0..at.0.len());
@@ -129,10 +142,11 @@ fn a_fit_finds_the_noise_and_the_idle_parameter() {
     let told = values(&points) + 0.1 * &normals(1, 150, 5).row(0);
     let spread = Spread::of(told.iter().copied());
     let places = told.mapv(|value| spread.place(value));
-    let evidence = Evidence::new(&frame, Matern52, points.view(), places.clone(), None);
+    let assumptions = assuming(Matern52);
+    let evidence = Evidence::new(&assumptions, points.view(), places.clone(), None);
     let fit = evidence.fit(vec![Hyperparameters::typical(&frame)]).unwrap();
-    let warp = Warp::Fitted(spread, Curve::new(fit.get(Scalar::Theta), &places));
-    assert_close(warp.deviation(0.0, fit.get(Scalar::LogNoise).exp().sqrt()), 0.1, 0.025);
+    let warp = Warp::Fitted(spread, Curve::new(fit.theta(), &places));
+    assert_close(warp.deviation(0.0, fit.exp(Scalar::Noise).sqrt()), 0.1, 0.025);
     let lengthscales = fit.kernel(&frame, Matern52).lengthscales();
     assert!(lengthscales[4] > 10.0 * lengthscales[0], "{lengthscales:?}");
 }
@@ -163,4 +177,20 @@ fn a_paths_gradient_matches_differences() {
             assert_gradient(value, probes.row(row), gradients.row(row), NUMERIC);
         }
     }
+}
+
+#[test]
+fn a_frame_along_a_slanted_valley_rounds_it_and_keeps_gradients_right() {
+    let mut valley = points(40, 1);
+    valley.rows_mut().into_iter().for_each(|mut point| point[2] = 0.9 * point[0] + 0.1 * point[2]);
+    assert!(frame().along(points(40, 1).view()).is_none());
+    let slanted = Arc::new(frame().along(valley.view()).unwrap());
+    let places = slanted.rows(valley.view());
+    let [first, second] = [places.column(0), places.column(1)];
+    assert_close(first.dot(&second) / first.dot(&first), 0.0, 0.05);
+
+    let kernel = Kernel::new(slanted, Matern52, &LENGTHSCALES, SCALES);
+    let gp = Gp::new(kernel, 0.0, valley.clone(), values(&valley), Array1::from_elem(40, NOISE)).unwrap();
+    let gradients = gp.gradients(valley.slice(s![..1, ..]), &[1.0], Array2::zeros((1, 40)).view());
+    assert_gradient(|at| gp.means(at.insert_axis(Axis(0)).view())[0], valley.row(0), gradients.row(0), NUMERIC);
 }

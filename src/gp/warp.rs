@@ -129,11 +129,11 @@ impl Warp {
         }
     }
 
-    /// The variance, as modelled, of noise with this deviation around this value.
-    pub fn noise(&self, value: f64, sd: f64) -> f64 {
+    /// How steeply the modelled value rises with the place of this result.
+    pub fn slope(&self, value: f64) -> f64 {
         match self {
-            Self::None => sd * sd,
-            Self::Fitted(spread, curve) => (spread.shrink(sd) * curve.slope(spread.place(value))).powi(2),
+            Self::None => 0.0,
+            Self::Fitted(spread, curve) => curve.slope(spread.place(value)),
         }
     }
 
@@ -142,7 +142,7 @@ impl Warp {
         // Gauss-Hermite nodes and weights, exact up to degree 9.
         const NODES: [f64; 5] = [-2.856970013872806, -1.355626179974266, 0.0, 1.355626179974266, 2.856970013872806];
         const WEIGHTS: [f64; 5] =
-            [0.011257411327720689, 0.22207592200561265, 8.0 / 15.0, 0.22207592200561265, 0.011257411327720689];
+            [0.01125741132772069, 0.22207592200561265, 8.0 / 15.0, 0.22207592200561265, 0.01125741132772069];
         let Self::Fitted(spread, curve) = self else { return sd };
         let places = NODES.map(|node| curve.place(mean + node * sd));
         let expect = |of: &dyn Fn(f64) -> f64| WEIGHTS.iter().zip(places).map(|(w, place)| w * of(place)).sum::<f64>();
@@ -172,10 +172,10 @@ mod tests {
     }
 
     #[test]
-    fn known_noise_passes_through_the_slope() {
+    fn the_slope_matches_differences() {
         let warp = warp(3.0, &[3.0, 4.0, 9.0, 20.0]);
         let slope = (warp.forward(5.0 + 1e-6) - warp.forward(5.0 - 1e-6)) / 2e-6;
-        assert_close(warp.noise(5.0, 0.3), (0.3 * slope).powi(2), 1e-8);
+        assert_close(warp.slope(5.0) / 17.0, slope, 1e-8);
     }
 
     #[test]

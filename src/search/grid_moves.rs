@@ -3,8 +3,8 @@
 use ndarray::{ArrayView1, s};
 use rand::seq::{IndexedRandom, index};
 
-use super::{Admits, Search, Surface, Walker, ranking};
-use crate::random::Random;
+use super::{Admits, Search, Surface, Walker};
+use crate::{random::Random, rank::ranking};
 
 const MOST_ROUNDS: usize = 12;
 /// Past these numbers, a round tries a random share of the moves.

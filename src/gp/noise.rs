@@ -1,0 +1,27 @@
+//! The noise variance of a result, as modelled.
+
+use super::priors::{Hyperparameters, Scalar};
+use crate::knob;
+
+/// A part that is the same at every result, and a part that the warp stretches.
+#[derive(Debug, Clone, Copy)]
+pub struct Noise {
+    pub even: f64,
+    /// A variance, in places between the best and the worst result.
+    pub stretched: f64,
+}
+
+impl Noise {
+    /// A known deviation, in places, passes through the warp. Otherwise the noise is learned as modelled.
+    pub fn new(hyperparameters: &Hyperparameters, known_sd: Option<f64>) -> Self {
+        let learned = if known_sd.is_none() { hyperparameters.exp(Scalar::Noise) } else { 0.0 };
+        // The first floor keeps the factor sound. The second keeps the fit from bending the warp just to
+        // magnify a crowd of all but equal results at the optimum.
+        Self { even: learned + knob("least", 1e-10), stretched: known_sd.unwrap_or(0.0).powi(2) + knob("floor", 1e-12) }
+    }
+
+    /// Where the warp has this slope.
+    pub fn at(self, slope: f64) -> f64 {
+        self.even + self.stretched * slope * slope
+    }
+}
