@@ -30,6 +30,9 @@ pub trait Score {
     /// The score, from one belief for each output. It sets the slopes of the parts that it uses.
     fn score(&self, turn: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64;
 
+    /// Whether the anchors are [`super::Acquisition::landmarks`].
+    const PEAKS_AT_ANCHORS: bool = false;
+
     /// Hears the first output's mean at a point that has just become pending.
     fn book(&mut self, _mean: f64) {}
 

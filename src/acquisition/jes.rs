@@ -33,6 +33,8 @@ pub fn prepare(samples: Option<u32>, situation: &Situation, random: &mut Random)
 }
 
 impl Score for Jes {
+    const PEAKS_AT_ANCHORS: bool = true;
+
     fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
         let (belief, slope) = (beliefs[0], &mut slopes[0]);
         let (noise, per_optimum) = (belief.noise.max(self.least_noise), 1.0 / self.optimal_values.len() as f64);

@@ -20,10 +20,10 @@ mod rovr;
 mod tests;
 mod thompson;
 
-use ndarray::{Array1, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView2};
 
 use crate::{
-    gp::{Gp, Singular, Surrogate},
+    gp::{Gp, Singular, Surrogate, Warp},
     random::Random,
     search::{Search, Surface},
     study::Rule,
@@ -35,6 +35,11 @@ pub trait Acquisition: Surface {
     fn consider(&mut self, points: ArrayView2<f64>);
 
     fn scores(&self, turn: usize) -> Array1<f64>;
+
+    /// Points at which the score may peak too sharply for a search to find.
+    fn landmarks(&self) -> Option<&Array2<f64>> {
+        None
+    }
 
     /// Treats a considered point as pending from now on. Nothing more may be considered after that.
     fn book(&mut self, _index: usize) {}
@@ -54,11 +59,12 @@ pub struct Output<'a> {
     pub expected: Gp,
     /// The noise variance of the next result.
     pub noise: f64,
+    pub warp: Warp,
 }
 
 impl<'a> Output<'a> {
     pub fn new(name: &'a str, surrogate: &'a Surrogate, pending: ArrayView2<f64>) -> Result<Self, Singular> {
-        Ok(Self { name, known: &surrogate.gp, expected: surrogate.with_pending(pending)?, noise: surrogate.next_noise })
+        Ok(Self { name, known: &surrogate.gp, expected: surrogate.with_pending(pending)?, noise: surrogate.next_noise, warp: surrogate.warp })
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Optima {
 pub const DEFAULT_SAMPLES: u32 = 16;
 /// Paths that share their frequencies and candidates.
 const BUNDLE: usize = 16;
-const CANDIDATES: usize = 400;
+const CANDIDATES: usize = 1024;
 
 impl Optima {
     /// Pending points are left out: their results are unknown, so they say nothing about the optimum yet.

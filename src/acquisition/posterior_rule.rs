@@ -15,6 +15,7 @@ use crate::{
 pub struct PosteriorRule<S> {
     score: S,
     models: Vec<Anchored>,
+    anchors: Array2<f64>,
     considered: Array2<f64>,
     /// The posterior at the considered points, for each output.
     tables: Vec<Table>,
@@ -57,7 +58,7 @@ impl<S: Score + 'static> PosteriorRule<S> {
         let models: Vec<Anchored> = situation.outputs.iter().map(anchor).collect();
         let considered = Array2::zeros((0, anchors.ncols()));
         let tables = models.iter().map(|model| model.table(considered.view())).collect();
-        Box::new(Self { score, models, considered, tables })
+        Box::new(Self { score, models, anchors: anchors.to_owned(), considered, tables })
     }
 }
 
@@ -119,6 +120,10 @@ impl<S: Score> Acquisition for PosteriorRule<S> {
 
     fn scores(&self, turn: usize) -> Array1<f64> {
         self.score_rows(&self.tables, |_| turn, |_, _| ())
+    }
+
+    fn landmarks(&self) -> Option<&Array2<f64>> {
+        S::PEAKS_AT_ANCHORS.then_some(&self.anchors)
     }
 
     fn book(&mut self, index: usize) {

@@ -23,7 +23,7 @@ pub fn prepare(
     random: &mut Random,
 ) -> Prepared {
     let round = situation.results as f64 + 1.0;
-    let samples = samples.unwrap_or_else(|| (knob("m", 16.0) as u32).max(round.sqrt().min(64.0) as u32));
+    let samples = samples.unwrap_or((knob("m", 4.0) + knob("mg", 1.0) * round.sqrt()).min(64.0) as u32);
     let optima = Optima::sample(situation, samples as usize, random);
     let regularization = regularization.unwrap_or_else(|| default_regularization(&optima, situation, random));
     let applied = Rule::Rovr { samples: Some(samples), regularization: Some(regularization) };
@@ -37,10 +37,12 @@ fn default_regularization(optima: &Optima, situation: &Situation, random: &mut R
     let at_optima = gp.marginals(optima.points.view()).variances.sqrt().mean().unwrap_or(0.0);
     let spread = situation.search.region.uniform(64, random);
     let widest = gp.marginals(spread.view()).variances.sqrt().fold(at_optima, |widest, sd| widest.max(*sd));
-    (knob("crel", 0.1) * at_optima / widest).max(knob("cfloor", 1e-3) / (situation.results as f64 + 1.0).sqrt())
+    (knob("crel", 0.01) * at_optima / widest).max(knob("cfloor", 1e-4) / (situation.results as f64 + 1.0).sqrt())
 }
 
 impl Score for Rovr {
+    const PEAKS_AT_ANCHORS: bool = true;
+
     fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
         let (belief, slope) = (beliefs[0], &mut slopes[0]);
         let (per_result, per_optimum) = (1.0 / (belief.variance + belief.noise), 1.0 / belief.covariances.len() as f64);

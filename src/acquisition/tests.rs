@@ -26,7 +26,7 @@ const RULES: [Rule; 10] = [
 fn prepared(rule: &Rule, pending: ArrayView2<f64>) -> Box<dyn Acquisition> {
     let (space, known) = (mixed(), [example(Matern52), example(Rbf)]);
     let search = Search::new(Region::whole(&space), &known[0].kernel.lengthscales(), points(2, 1));
-    let output = |known| Output { name: "y", known, expected: known.with_pending(pending, 0.02).unwrap(), noise: 0.02 };
+    let output = |known| Output { name: "y", known, expected: known.with_pending(pending, 0.02).unwrap(), noise: 0.02, warp: Warp::None };
     let outputs = known.iter().take(if rule.only_explores() { 2 } else { 1 }).map(output).collect();
     prepare(
         rule,
@@ -68,7 +68,7 @@ fn booking_points_matches_preparing_with_them_pending() {
 fn sampled_optima_are_lower_than_a_dense_search_of_the_same_paths() {
     let (space, gp) = (mixed(), example(Matern52));
     let search = Search::new(Region::whole(&space), &gp.kernel.lengthscales(), points(2, 1));
-    let outputs = vec![Output { name: "y", known: &gp, expected: gp.clone(), noise: 0.02 }];
+    let outputs = vec![Output { name: "y", known: &gp, expected: gp.clone(), noise: 0.02, warp: Warp::None }];
     let none = points(0, 0);
     let situation = Situation { outputs, pending: none.view(), search: &search, results: 21, turns: 1 };
     let found = optima::Optima::sample(&situation, 16, &mut random(5)).values;

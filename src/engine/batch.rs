@@ -2,20 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use ndarray::{Array2, Axis};
+
 use super::{
     Engine,
     gate::{Distances, Gate},
     genetic::Breeder,
+    left_out,
     model::{Model, search_with},
     opening,
     policy::{Policy, Step},
     predict::predictions,
-    wave::{SPACING, Wave},
+    wave::{SPACING, WALKERS, Wave},
 };
 use crate::{
     acquisition::{self, Output, Situation},
     gp::Singular,
-    knob,
     random::{Purpose, Random, stream},
     space::{Point, Region},
     study::{Fit, Origin, Predictions, Rule, Study, Suggestion, Warning},
@@ -114,23 +116,34 @@ impl Batch<'_> {
         let region = step.region.clone().unwrap_or_else(|| Region::whole(study.space()));
         let search = search_with(step.local.unwrap_or(&lead.surrogate), region);
 
-        let occupied = self.gate.occupied(OCCUPIED);
-        let output = |model: &&'a Model| {
-            Output::new(&spec.objectives[model.objective].name, step.local.unwrap_or(&model.surrogate), occupied.view())
-        };
-        let (outputs, pending) = (models.iter().map(output).collect::<Result<_, _>>()?, self.gate.pending(OCCUPIED));
-        let situation = Situation { outputs, pending, search: &search, results: lead.results(), turns };
-        let (acquisition, applied) = acquisition::prepare(rule, &situation, &mut self.random);
-
         let metric = search.metric();
-        let keep = Distances { metric: &metric, from_pending: knob("spacing", SPACING), completed: Some(lead.modelled.points.view()) };
-        let offspring = breeder.and_then(|breeder| breeder.offspring(study, &mut self.random));
-        let is_searched = offspring.is_none();
-        let candidates = offspring.unwrap_or_else(|| search.candidates(knob("cands", CANDIDATES as f64) as usize, &mut self.random));
-        let mut wave = Wave::new(acquisition, candidates, turns, keep);
-        if is_searched {
-            wave.climb(&search, &self.gate, &mut self.random);
-        }
+        let keep = Distances { metric: &metric, from_pending: SPACING, completed: Some(lead.modelled.points.view()) };
+        let (gate, random) = (&self.gate, &mut self.random);
+        let prepare = |occupied: &Array2<f64>, random: &mut Random| {
+            let output = |model: &&'a Model| {
+                Output::new(&spec.objectives[model.objective].name, step.local.unwrap_or(&model.surrogate), occupied.view())
+            };
+            let (outputs, pending) = (models.iter().map(output).collect::<Result<_, _>>()?, gate.pending(OCCUPIED));
+            let situation = Situation { outputs, pending, search: &search, results: lead.results(), turns };
+            Ok(acquisition::prepare(rule, &situation, random))
+        };
+
+        let mut occupied = gate.occupied(OCCUPIED);
+        let (acquisition, applied) = prepare(&occupied, random)?;
+        let wave = if let Some(offspring) = breeder.and_then(|breeder| breeder.offspring(study, random)) {
+            Wave::new(acquisition, offspring, turns, keep)
+        } else {
+            let mut wave = Wave::new(acquisition, search.candidates(CANDIDATES, random), turns, keep);
+            if rule.only_explores() && !lead.left_out.is_empty() {
+                let places = wave.climb(&search, left_out::PLACES.max(2 * turns), gate, random);
+                let recalled = left_out::recall(&lead.left_out, places.view(), &metric);
+                occupied.append(Axis(0), recalled.view()).expect("all points have the same parameters");
+                wave = Wave::new(prepare(&occupied, random)?.0, places, turns, keep);
+            } else if !search.is_exhaustive() {
+                wave.climb(&search, WALKERS, gate, random);
+            }
+            wave
+        };
         let (points, before) = (wave.pick(&mut self.gate), self.chosen.len());
         self.chosen.extend(points.into_iter().map(|point| (point, Origin::Rule(applied.clone()))));
         Ok(self.chosen.len() > before)

@@ -8,6 +8,7 @@ mod batch;
 mod best;
 mod gate;
 mod genetic;
+mod left_out;
 mod local;
 mod model;
 mod opening;

@@ -5,7 +5,6 @@ use ndarray::{Array2, ArrayView1, Axis};
 use super::gate::{Distances, Gate};
 use crate::{
     acquisition::Acquisition,
-    knob,
     random::Random,
     rank::{ranking}, search::{Search, Walker},
     space::Point,
@@ -14,8 +13,9 @@ use crate::{
 /// The distance to keep from pending points, in the search's lengths. Pending points only reduce the
 /// variance, which would not spread the batch of a greedy rule.
 pub const SPACING: f64 = 0.05;
-/// The fewest and the most local searches in a wave, and how far apart they start.
-const WALKERS: (usize, usize) = (4, 16);
+/// The usual and the most local searches in a wave, and how far apart they start.
+pub const WALKERS: usize = 4;
+const MOST_WALKERS: usize = 16;
 const WALKERS_APART: f64 = 0.25;
 
 pub struct Wave<'a> {
@@ -36,28 +36,33 @@ impl<'a> Wave<'a> {
         Self { acquisition, points: candidates, turns, keep }
     }
 
-    /// Adds the summits above the best candidates.
-    pub fn climb(&mut self, search: &Search, gate: &Gate, random: &mut Random) {
-        if search.is_exhaustive() {
-            return;
+    /// Adds the summits above the best candidates, from at least this many starts, and returns them.
+    pub fn climb(&mut self, search: &Search, starts: usize, gate: &Gate, random: &mut Random) -> Array2<f64> {
+        if let Some(landmarks) = self.acquisition.landmarks().cloned() {
+            self.consider(&landmarks);
         }
         let admits = |point: ArrayView1<f64>| gate.admits(point, self.keep);
-        let count = self.turns.clamp(knob("walkers", WALKERS.0 as f64) as usize, WALKERS.1);
-        let (mut walkers, mut starts) = (Vec::new(), Array2::zeros((0, self.points.ncols())));
+        let count = starts.max(self.turns.min(MOST_WALKERS));
+        let (mut walkers, mut taken) = (Vec::new(), Array2::zeros((0, self.points.ncols())));
         for sheet in 0..self.turns.min(count) {
             let scores = self.acquisition.scores(sheet);
             let mut ranked = ranking(scores.view()).into_iter().map(|index| (self.points.row(index), scores[index]));
             for _ in 0..count.div_ceil(self.turns) {
-                let is_apart = |point| !self.keep.metric.any_within(WALKERS_APART, point, starts.view());
+                let is_apart = |point| !self.keep.metric.any_within(WALKERS_APART, point, taken.view());
                 let Some((point, height)) = ranked.find(|(point, _)| is_apart(*point) && admits(*point)) else { break };
-                starts.push_row(point).expect("all points have the same parameters");
+                taken.push_row(point).expect("all points have the same parameters");
                 walkers.push(Walker { sheet, point: point.to_owned(), height });
             }
         }
         search.climb(self.acquisition.as_ref(), &mut walkers, &admits, random);
         let summits = search.positions(&walkers);
-        self.acquisition.consider(summits.view());
-        self.points.append(Axis(0), summits.view()).expect("all points have the same parameters");
+        self.consider(&summits);
+        summits
+    }
+
+    fn consider(&mut self, points: &Array2<f64>) {
+        self.acquisition.consider(points.view());
+        self.points.append(Axis(0), points.view()).expect("all points have the same parameters");
     }
 
     /// The best point for each turn, until no new one is left.

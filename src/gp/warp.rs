@@ -132,7 +132,7 @@ impl Warp {
     /// How steeply the modelled value rises with the place of this result.
     pub fn slope(&self, value: f64) -> f64 {
         match self {
-            Self::None => 0.0,
+            Self::None => 1.0,
             Self::Fitted(spread, curve) => curve.slope(spread.place(value)),
         }
     }
