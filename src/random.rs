@@ -9,7 +9,6 @@ pub type Random = rand::rngs::Xoshiro256PlusPlus;
 #[derive(Debug, Clone, Copy)]
 pub enum Purpose {
     Opening,
-    Fit,
     Ask,
     Read,
 }

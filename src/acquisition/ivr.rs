@@ -38,7 +38,9 @@ impl Score for Ivr {
         let mut score = 0.0;
         for ((belief, slope), weights) in beliefs.iter().zip(slopes).zip(&self.weights) {
             let (per_result, mut reduction) = (1.0 / (belief.variance + belief.noise), 0.0);
-            for ((covariance, weight), by_covariance) in belief.covariances.iter().zip(weights).zip(&mut slope.covariances) {
+            for ((covariance, weight), by_covariance) in
+                belief.covariances.iter().zip(weights).zip(&mut slope.covariances)
+            {
                 *by_covariance = 2.0 * weight * covariance * per_result;
                 reduction += 0.5 * covariance * *by_covariance;
             }

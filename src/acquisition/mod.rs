@@ -64,7 +64,13 @@ pub struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(name: &'a str, surrogate: &'a Surrogate, pending: ArrayView2<f64>) -> Result<Self, Singular> {
-        Ok(Self { name, known: &surrogate.gp, expected: surrogate.with_pending(pending)?, noise: surrogate.next_noise, warp: surrogate.warp })
+        Ok(Self {
+            name,
+            known: &surrogate.gp,
+            expected: surrogate.with_pending(pending)?,
+            noise: surrogate.next_noise,
+            warp: surrogate.warp,
+        })
     }
 }
 

@@ -7,7 +7,8 @@ use crate::{
     gp::{Gp, Paths},
     parallel,
     random::{Random, fork},
-    rank::{highest}, search::{Search, Surface, Walker},
+    rank::highest,
+    search::{Search, Surface, Walker},
 };
 
 pub struct Optima {
@@ -33,7 +34,7 @@ impl Optima {
 }
 
 fn descend(gp: &Gp, search: &Search, count: usize, random: &mut Random) -> Vec<Walker> {
-    let (paths, candidates) = (Paths::draw(gp, count, random), search.candidates(crate::knob("pc", CANDIDATES as f64) as usize, random));
+    let (paths, candidates) = (Paths::draw(gp, count, random), search.candidates(CANDIDATES, random));
     let heights = -paths.values(candidates.view());
     let start = |(sheet, heights)| {
         let best = highest(heights);

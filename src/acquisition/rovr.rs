@@ -7,7 +7,7 @@ use super::{
     optima::Optima,
     posterior_rule::PosteriorRule,
 };
-use crate::{knob, random::Random, study::Rule};
+use crate::{random::Random, study::Rule};
 
 struct Rovr {
     regularization: f64,
@@ -15,6 +15,10 @@ struct Rovr {
 
 /// The square root has no gradient where nothing is left, so this share of an optimum's variance always is.
 const LEAST_LEFT: f64 = 1e-8;
+/// The default schedules. `docs/rules.md` says which conditions of the paper's bound they meet.
+const MOST_DEFAULT_SAMPLES: u32 = 64;
+const RELATIVE_WEIGHT: f64 = 0.01;
+const LEAST_WEIGHT: f64 = 1e-4;
 
 pub fn prepare(
     samples: Option<u32>,
@@ -23,7 +27,7 @@ pub fn prepare(
     random: &mut Random,
 ) -> Prepared {
     let round = situation.results as f64 + 1.0;
-    let samples = samples.unwrap_or((knob("m", 4.0) + knob("mg", 1.0) * round.sqrt()).min(64.0) as u32);
+    let samples = samples.unwrap_or((4 + round.sqrt() as u32).min(MOST_DEFAULT_SAMPLES));
     let optima = Optima::sample(situation, samples as usize, random);
     let regularization = regularization.unwrap_or_else(|| default_regularization(&optima, situation, random));
     let applied = Rule::Rovr { samples: Some(samples), regularization: Some(regularization) };
@@ -37,7 +41,7 @@ fn default_regularization(optima: &Optima, situation: &Situation, random: &mut R
     let at_optima = gp.marginals(optima.points.view()).variances.sqrt().mean().unwrap_or(0.0);
     let spread = situation.search.region.uniform(64, random);
     let widest = gp.marginals(spread.view()).variances.sqrt().fold(at_optima, |widest, sd| widest.max(*sd));
-    (knob("crel", 0.01) * at_optima / widest).max(knob("cfloor", 1e-4) / (situation.results as f64 + 1.0).sqrt())
+    (RELATIVE_WEIGHT * at_optima / widest).max(LEAST_WEIGHT / (situation.results as f64 + 1.0).sqrt())
 }
 
 impl Score for Rovr {

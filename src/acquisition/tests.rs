@@ -26,7 +26,13 @@ const RULES: [Rule; 10] = [
 fn prepared(rule: &Rule, pending: ArrayView2<f64>) -> Box<dyn Acquisition> {
     let (space, known) = (mixed(), [example(Matern52), example(Rbf)]);
     let search = Search::new(Region::whole(&space), &known[0].kernel.lengthscales(), points(2, 1));
-    let output = |known| Output { name: "y", known, expected: known.with_pending(pending, 0.02).unwrap(), noise: 0.02, warp: Warp::None };
+    let output = |known| Output {
+        name: "y",
+        known,
+        expected: known.with_pending(pending, 0.02).unwrap(),
+        noise: 0.02,
+        warp: Warp::None,
+    };
     let outputs = known.iter().take(if rule.only_explores() { 2 } else { 1 }).map(output).collect();
     prepare(
         rule,

@@ -29,7 +29,7 @@ pub struct Serve {
     /// The cores that one computation may use [default: all]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
-    /// The memory for loaded studies; past it, those unused for longest are loaded again when next needed
+    /// The memory to stay within, by unloading the studies that were unused for longest
     #[arg(long, value_name = "N", default_value_t = 1024)]
     memory_mib: usize,
 }

@@ -106,7 +106,13 @@ impl Batch<'_> {
     }
 
     /// Adds up to `turns` points, and says whether there were any.
-    fn wave<'a>(&mut self, step: &Step<'a>, models: &'a [Arc<Model>], breeder: Option<&Breeder>, turns: usize) -> Result<bool, Singular> {
+    fn wave<'a>(
+        &mut self,
+        step: &Step<'a>,
+        models: &'a [Arc<Model>],
+        breeder: Option<&Breeder>,
+        turns: usize,
+    ) -> Result<bool, Singular> {
         let (study, spec) = (self.study, &self.study.spec);
         let mut models = Model::used_by(&step.rule, models, spec);
         models.retain(|model| model.results() > 0 || step.rule.only_explores());
@@ -121,7 +127,11 @@ impl Batch<'_> {
         let (gate, random) = (&self.gate, &mut self.random);
         let prepare = |occupied: &Array2<f64>, random: &mut Random| {
             let output = |model: &&'a Model| {
-                Output::new(&spec.objectives[model.objective].name, step.local.unwrap_or(&model.surrogate), occupied.view())
+                Output::new(
+                    &spec.objectives[model.objective].name,
+                    step.local.unwrap_or(&model.surrogate),
+                    occupied.view(),
+                )
             };
             let (outputs, pending) = (models.iter().map(output).collect::<Result<_, _>>()?, gate.pending(OCCUPIED));
             let situation = Situation { outputs, pending, search: &search, results: lead.results(), turns };

@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     gp::Singular,
-    rank::{highest, ranking, top}, search::{Walker},
+    rank::{highest, ranking, top},
+    search::Walker,
     space::Point,
     study::{Observation, Predictions, Rule, Study, Trial, TrialId},
 };
@@ -50,7 +51,8 @@ impl Engine {
             Rated { trial, point: point.clone(), metrics }
         };
         let mut seen = HashSet::new();
-        let ranked = ranking((-model.surrogate.gp.fitted()).view()).into_iter().map(|at| &results[model.modelled.indices[at]]);
+        let ranked =
+            ranking((-model.surrogate.gp.fitted()).view()).into_iter().map(|at| &results[model.modelled.indices[at]]);
         let believed = ranked.filter(|result| qualifies(study, result) && seen.insert(&result.point));
         Ok(Best {
             observed: observed.map(|result| study.trial(result.trial)).transpose()?.cloned(),

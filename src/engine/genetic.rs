@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use crate::{
     random::Random,
-    rank::{top},
+    rank::top,
     space::Space,
     study::{Spec, Study},
 };

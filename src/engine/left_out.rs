@@ -14,7 +14,9 @@ const RECALLED: usize = 256;
 pub fn recall(left_out: &Results, places: ArrayView2<f64>, metric: &Metric) -> Array2<f64> {
     let each = RECALLED.div_ceil(places.nrows().max(1));
     let work = 10 * places.nrows() * left_out.points.len();
-    let mut rows = parallel::map(places.axis_iter(Axis(0)).collect(), work, |place| left_out.nearest(place, metric, each)).concat();
+    let mut rows =
+        parallel::map(places.axis_iter(Axis(0)).collect(), work, |place| left_out.nearest(place, metric, each))
+            .concat();
     rows.sort_unstable();
     rows.dedup();
     left_out.select(&rows).points

@@ -5,13 +5,13 @@
 
 use std::sync::Arc;
 
-use ndarray::{ArrayView2, Axis};
+use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use super::subset::{self, FITTED};
 use crate::{
     gp::{Assumptions, Frame, Hyperparameters, Results, Singular, Spread, Surrogate},
-    knob,
-    rank::{top}, search::{Search},
+    rank::{highest, top},
+    search::Search,
     space::{Region, Space},
     study::{Fit, FixedPrior, Goal, KernelShape, Observation, Prediction, Rule, Spec, Study},
 };
@@ -42,7 +42,9 @@ const SURPRISING: f64 = 4.0;
 const FIXED_BULK: usize = 32;
 /// A search gathers its results where they are good, so an unknown place is likely worse than their mean:
 /// by this many of their standard deviations.
-const PESSIMISM: f64 = 2.0;
+const PESSIMISM: f64 = 2.5;
+/// A fit also starts from the prior this many times while the results grow by a factor of e.
+const RESTARTS: f64 = 6.0;
 /// The 97.5% quantile of the standard normal.
 const INTERVAL: f64 = 1.959963984540054;
 
@@ -110,6 +112,11 @@ impl Model {
         at.means.iter().zip(at.variances.sqrt()).map(predict).collect()
     }
 
+    /// The point of the result that the model rates best. There must be one.
+    pub fn believed_best(&self) -> ArrayView1<'_, f64> {
+        self.modelled.points.row(highest((-self.surrogate.gp.fitted()).view()))
+    }
+
     /// A search of the whole space.
     pub fn search<'a>(&self, space: &'a Space) -> Search<'a> {
         search_with(&self.surrogate, Region::whole(space))
@@ -143,16 +150,12 @@ impl<'a> Source<'a> {
         let mean = match (study.spec.fixed_priors.get(&declared.name), declared.goal) {
             (Some(prior), goal) => goal.sign() * prior.mean,
             (None, Goal::Learn) => 0.0,
-            (None, _) => knob("pm", PESSIMISM),
+            (None, _) => PESSIMISM,
         };
         let assumptions = Assumptions {
             mean,
             frame: Arc::new(Frame::new(&Region::whole(study.space()))),
-            shape: study.spec.kernel.unwrap_or(if knob("rbf", 0.0) > 0.0 {
-                KernelShape::Rbf
-            } else {
-                KernelShape::Matern52
-            }),
+            shape: study.spec.kernel.unwrap_or(KernelShape::Matern52),
             noise_sd: declared.noise_sd,
         };
         Self { study, objective, assumptions, sign: declared.goal.sign() }
@@ -161,7 +164,7 @@ impl<'a> Source<'a> {
     /// Descends from the last fit and, each time the results have grown by a share, from the prior as well.
     fn refit(&self, spread: Spread, results: &Results, last: Option<(Hyperparameters, usize)>) -> Hyperparameters {
         let typical = Hyperparameters::typical(&self.assumptions.frame);
-        let epoch = |results: usize| ((results as f64).ln() * knob("epoch", 6.0)) as usize;
+        let epoch = |results: usize| ((results as f64).ln() * RESTARTS) as usize;
         let starts = match last {
             _ if spread.is_flat => return typical,
             Some((last, then)) if epoch(then) == epoch(self.study.results(self.objective).len()) => vec![last],

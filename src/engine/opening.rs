@@ -4,7 +4,6 @@ use ndarray::aview1;
 
 use super::{gate::Gate, genetic::Breeder};
 use crate::{
-    knob,
     space::{Design, Point},
     study::Study,
 };
@@ -22,8 +21,7 @@ fn size(study: &Study) -> usize {
     let dimensions = study.space().dimensions();
     let default = match Breeder::of(&study.spec) {
         Some(_) => 5 * dimensions,
-        None => (dimensions + knob("open", 2.0) as usize)
-            .clamp(knob("openmin", 5.0) as usize, knob("openmax", 10.0) as usize),
+        None => (dimensions + 2).clamp(5, 10),
     };
     study.spec.initial_trials.map_or(default, |size| size as usize)
 }

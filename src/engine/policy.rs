@@ -1,20 +1,26 @@
 //! The default policy: which rule chooses next, and where, if the study and the Ask name none.
-//! `docs/rules.md` says what each part was measured to be worth.
+//! `docs/benchmarks.md` says what each part was measured to be worth.
 
 use std::{cell::OnceCell, sync::Arc};
 
 use super::{
-    basin::{Basin, REACH},
+    basin::{self, Basin},
     local::Local,
     model::Model,
 };
 use crate::{
     gp::Surrogate,
-    knob,
-    rank::highest,
     space::Region,
     study::{Rule, Study, Width},
 };
+
+/// A new best result is followed up nearby for this many results.
+const FOLLOW_UP: usize = 3;
+/// How far "nearby" reaches along each range, and how much further after each result that is no better.
+const NEARBY: f64 = 0.15;
+const WIDENING: f64 = 0.03;
+/// The local model is there to exploit, and the other steps to explore.
+const GREEDY: Rule = Rule::Lcb { width: Some(Width::Kappa(0.5)) };
 
 pub struct Step<'a> {
     pub rule: Rule,
@@ -49,48 +55,36 @@ impl<'a> Policy<'a> {
     pub fn step(&self, turn: usize) -> Step<'_> {
         let Some(model) = self.model else { return Step::everywhere(Rule::Ivr) };
         // An improvement that is smaller than the noise is not worth chasing.
-        let improve = Rule::Ei { xi: knob("xin", 1.0) * model.surrogate.next_noise.sqrt() };
-        let has_reals = self.study.space().size().is_none();
-        if !has_reals || model.is_flat || self.study.spec.genetic.is_some() {
+        let improve = Rule::Ei { xi: model.surrogate.next_noise.sqrt() };
+        let space = self.study.space();
+        if !space.axes().iter().any(|axis| axis.is_fine()) || model.is_flat || self.study.spec.genetic.is_some() {
             return Step::everywhere(improve);
         }
-        let best = model.modelled.best(1)[0];
-        let since = model.results() - 1 - model.modelled.indices[best];
-        let code = |name, default| { let p = (knob(name, default) as u64).to_string(); p.as_bytes()[turn % p.len()] };
-        let is_stale = self.basin(model).is_none_or(|basin| !basin.is_best);
-        let kind = if is_stale { code("pats", 1131.0) } else if (since as f64) < knob("win", 3.0) { code("patw", 9.0) } else { code("pat", 31.0) };
-        match kind {
-            b'1' => self.refine(model).unwrap_or_else(|| self.follow(model, improve, since)),
-            b'9' => self.follow(model, improve, since),
-            b'2' => Step::everywhere(Rule::Rovr { samples: None, regularization: None }),
-            b'5' => Step::everywhere(Rule::Lcb { width: Some(Width::Kappa(knob("kappa2", 3.0))) }),
-            b'6' => Step::everywhere(Rule::MAX_UNC),
+        let since_best = model.results() - 1 - model.modelled.indices[model.modelled.best(1)[0]];
+        let nearby = |rule| {
+            let region = Region::whole(space).near(model.believed_best(), NEARBY + WIDENING * since_best as f64);
+            Step { rule, region: Some(region), local: None }
+        };
+        match self.basin.get_or_init(|| Basin::most_promising(model)) {
+            Some(basin) if basin.is_best && since_best < FOLLOW_UP => nearby(improve),
+            // Descending into a lesser basin gets three turns in four, since little is left to gain elsewhere.
+            Some(basin) if !turn.is_multiple_of(if basin.is_best { 2 } else { 4 }) => {
+                self.refine(basin, model).unwrap_or_else(|| nearby(improve))
+            }
             _ => Step::everywhere(improve),
         }
     }
 
-    /// The rule within a box around the best point, which widens as results fail to improve on it.
-    fn follow(&self, model: &Model, rule: Rule, since: usize) -> Step<'_> {
-        let gp = &model.surrogate.gp;
-        let lengthscales = gp.kernel.lengthscales();
-        let typical = (lengthscales.iter().map(|length| length.ln()).sum::<f64>() / lengthscales.len() as f64).exp();
-        let reach = |position: usize| (knob("tr", 0.16) + knob("trs", 0.04) * (since % knob("trmod", 1000.0) as usize) as f64) * (lengthscales[position] / typical).powf(knob("trard", 0.3));
-        let region = Region::whole(self.study.space()).near(gp.points().row(highest((-gp.fitted()).view())), reach);
-        Step { rule, region: Some(region), local: None }
-    }
-
-    /// A greedy step on the model of the most promising basin.
-    fn refine(&self, model: &Model) -> Option<Step<'_>> {
-        let (basin, gp) = (self.basin(model)?, &model.surrogate.gp);
-        let centre = if basin.is_best { gp.points().row(highest((-gp.fitted()).view())).to_owned() } else { basin.bottom.clone() };
-        let local = self.local.get_or_init(|| Local::around(centre.view(), model, self.study.space())).as_ref()?;
+    /// A greedy step on the basin's own model.
+    fn refine(&self, basin: &Basin, model: &Model) -> Option<Step<'_>> {
         // A lesser basin's neighbours may include a better one, which must not draw the step away.
-        let region = local.region.clone().near(centre.view(), |_| if basin.is_best { 1.0 } else { knob("reach", REACH) });
-        let rule = Rule::Lcb { width: Some(Width::Kappa(knob("kappa", 0.5))) };
-        Some(Step { rule, region: Some(region), local: Some(&local.surrogate) })
-    }
-
-    fn basin(&self, model: &Model) -> Option<&Basin> {
-        self.basin.get_or_init(|| Basin::most_promising(model)).as_ref()
+        let (centre, reach) =
+            if basin.is_best { (model.believed_best(), 1.0) } else { (basin.bottom.view(), basin::REACH) };
+        let local = self.local.get_or_init(|| Local::around(centre, model, self.study.space())).as_ref()?;
+        Some(Step {
+            rule: GREEDY,
+            region: Some(local.region.clone().near(centre, reach)),
+            local: Some(&local.surrogate),
+        })
     }
 }

@@ -5,11 +5,7 @@ use std::iter::from_fn;
 
 use ndarray::{Array1, Axis};
 
-use crate::{
-    gp::Results,
-    rank::{highest},
-    space::Metric,
-};
+use crate::{gp::Results, rank::highest, space::Metric};
 
 /// The most results that are factored in bulk, and that hyperparameters are fitted to.
 pub const MODELLED: usize = 1024;

@@ -6,7 +6,8 @@ use super::gate::{Distances, Gate};
 use crate::{
     acquisition::Acquisition,
     random::Random,
-    rank::{ranking}, search::{Search, Walker},
+    rank::ranking,
+    search::{Search, Walker},
     space::Point,
 };
 

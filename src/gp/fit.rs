@@ -35,7 +35,12 @@ const MOST_EVALUATIONS: usize = 60;
 const NEGLIGIBLE: f64 = 0.005;
 
 impl<'a> Evidence<'a> {
-    pub fn new(assumptions: &'a Assumptions, points: ArrayView2<'a, f64>, places: Array1<f64>, noise_sd: Option<f64>) -> Self {
+    pub fn new(
+        assumptions: &'a Assumptions,
+        points: ArrayView2<'a, f64>,
+        places: Array1<f64>,
+        noise_sd: Option<f64>,
+    ) -> Self {
         // The best result lies exactly where the warp is steepest, by construction and not by evidence. Its
         // own slope would reward any θ without bound, so the runner-up's stands in.
         let others = (0..places.len()).filter(|index| places[*index] > 0.0);
@@ -52,12 +57,12 @@ impl<'a> Evidence<'a> {
             low: of_priors(|prior| prior.low),
             high: of_priors(|prior| prior.high),
             stride: of_priors(|prior| 0.3 * prior.sd),
-            absolute: crate::knob("tol", NEGLIGIBLE),
+            absolute: NEGLIGIBLE,
             relative: 0.0,
         };
         let descend = |start: Hyperparameters| {
             let mut descent = Descent::new(start.0.view(), &limits);
-            for _ in 0..crate::knob("evals", MOST_EVALUATIONS as f64) as usize {
+            for _ in 0..MOST_EVALUATIONS {
                 let Some(trial) = descent.trial() else { break };
                 let failed = || (f64::INFINITY, start.0.clone());
                 let (cost, gradient) = self.cost(&Hyperparameters(trial.clone())).unwrap_or_else(failed);
@@ -83,7 +88,8 @@ impl<'a> Evidence<'a> {
         let mut weights = Array1::zeros(values.len());
         factor.axis_iter(Axis(0)).zip(&whitened).for_each(|(row, share)| weights.scaled_add(*share, &row));
         // The slopes are the warp's Jacobian, without which squeezing the results would always pay.
-        let cost = 0.5 * whitened.dot(&whitened) - (slopes.select(Axis(0), &self.witnesses) * factor.diag()).mapv(f64::ln).sum();
+        let cost = 0.5 * whitened.dot(&whitened)
+            - (slopes.select(Axis(0), &self.witnesses) * factor.diag()).mapv(f64::ln).sum();
 
         // d cost / d K is (K⁻¹ - w wᵀ) / 2. An entry below the diagonal also stands for its mirror image.
         let mut by_covariance = lower_gram(factor.view());
@@ -96,7 +102,8 @@ impl<'a> Evidence<'a> {
         let by_noise = if self.noise_sd.is_none() { by_covariance.diag().sum() * at.exp(Scalar::Noise) } else { 0.0 };
         let theta = curve.theta_slopes(&self.places, &values);
         let by_stretch = 2.0 * noise.stretched * (&slopes * &slopes * by_covariance.diag()).dot(&theta.log_slopes);
-        let by_theta = weights.dot(&theta.values) + by_stretch - theta.log_slopes.select(Axis(0), &self.witnesses).sum();
+        let by_theta =
+            weights.dot(&theta.values) + by_stretch - theta.log_slopes.select(Axis(0), &self.witnesses).sum();
         let scalars = [signal, bowl, additive, sharpness, effects, pairs, by_noise, by_theta];
         let mut gradient: Array1<f64> = lengthscales.into_iter().chain(scalars).collect();
         Some((cost + self.priors.cost(at, &mut gradient), gradient))

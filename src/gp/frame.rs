@@ -27,6 +27,12 @@ pub struct Sites {
 
 /// A region in which all results agree on a parameter still needs a width to divide by.
 const NARROWEST: f64 = 1e-9;
+/// Points form a valley if it is this many times narrower across than along some parameter.
+const SLANTED: f64 = 4.0;
+/// A valley's variance across counts as at least this share of its mean variance.
+const THINNEST: f64 = 1e-3;
+/// The deviation of a valley's points in its frame, which leaves room for the worse results around them.
+const SPREAD: f64 = 0.35;
 
 impl Frame {
     pub fn new(region: &Region) -> Self {
@@ -51,17 +57,22 @@ impl Frame {
 
     /// The frame in which these points form a round cloud, if they lie along a slanted valley in this one.
     pub fn along(&self, points: ArrayView2<f64>) -> Option<Self> {
+        // So few points would look like a valley by chance.
+        if points.nrows() < 2 * self.numeric() + 2 {
+            return None;
+        }
         let places = self.rows(points).slice_move(s![.., ..self.numeric()]);
         let centre = places.mean_axis(Axis(0))?;
         let offsets = places - &centre;
         let mut covariance = offsets.t().dot(&offsets) / points.nrows() as f64;
-        let floor = crate::knob("rot", 1e-3) * covariance.diag().mean()?;
+        let floor = THINNEST * covariance.diag().mean()?;
         covariance.diag_mut().mapv_inplace(|variance| variance + floor);
         let whitening = inverse_cholesky(covariance.view())?;
         // How many times narrower a place's spread is once the places before it are known.
         let narrowing = (&whitening.diag() * &covariance.diag().sqrt()).fold(0.0, |most: f64, each| most.max(*each));
-        let spans = self.spans.iter().zip(centre).map(|((middle, half), shift)| (middle + shift * half, *half)).collect();
-        (narrowing > crate::knob("slant", 4.0)).then(|| Self { spans, shear: Some(whitening * crate::knob("rots", 0.35)), ..self.clone() })
+        let spans =
+            self.spans.iter().zip(centre).map(|((middle, half), shift)| (middle + shift * half, *half)).collect();
+        (narrowing > SLANTED).then(|| Self { spans, shear: Some(whitening * SPREAD), ..self.clone() })
     }
 
     #[inline]

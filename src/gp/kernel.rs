@@ -11,7 +11,7 @@
 //! | pairs | ⟨options are equal⟩² | options that work together |
 //!
 //! r² adds up squared differences in lengthscales, and two different options are 1 apart. The means weigh
-//! each parameter by its relevance, so that one with a long lengthscale drops out of every term.
+//! each parameter by its relevance, 1 / lengthscale, so that one with a long lengthscale drops out of every term.
 
 use std::sync::Arc;
 
@@ -48,9 +48,6 @@ pub struct Scales {
     pub pairs: f64,
 }
 
-/// Relevance is in proportion to the lengthscale to the power of minus this.
-pub(super) fn relevance_power() -> f64 { crate::knob("gamma", 1.0) }
-
 /// One point, ready to meet blocks of sites.
 #[derive(Default)]
 pub(super) struct Probe {
@@ -78,7 +75,7 @@ impl Kernel {
         let by_place = || frame.positions.iter().map(|position| lengthscales[*position]);
         let width = |place| if place < frame.numeric() { 2.0 } else { 1.0 };
         let weights = by_place().enumerate().map(|(place, length)| (width(place) * length).powi(-2)).collect();
-        let mut relevance: Vec<f64> = by_place().map(|length| length.powf(-relevance_power())).collect();
+        let mut relevance: Vec<f64> = by_place().map(|length| length.recip()).collect();
         let (numeric, categorical) = relevance.split_at_mut(frame.numeric());
         for kind in [numeric, categorical] {
             let total: f64 = kind.iter().sum();

@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 
 use super::{
     frame::Sites,
-    kernel::{Kernel, Probe, Scales, relevance_power},
+    kernel::{Kernel, Probe, Scales},
     lanes::{LANES, Lanes, load},
 };
 
@@ -46,8 +46,9 @@ impl Kernel {
             // What one parameter loses in relevance, the others of its kind gain.
             let mean: f64 = kind.clone().map(|place| self.relevance[place] * by.relevance[place]).sum();
             for place in kind {
-                let by_relevance = relevance_power() * self.relevance[place] * (by.relevance[place] - mean);
-                lengthscales[self.frame.positions[place]] = -2.0 * self.weights[place] * by.weights[place] - by_relevance;
+                let by_relevance = self.relevance[place] * (by.relevance[place] - mean);
+                lengthscales[self.frame.positions[place]] =
+                    -2.0 * self.weights[place] * by.weights[place] - by_relevance;
             }
         }
         let scales = Scales {
@@ -83,7 +84,9 @@ impl Kernel {
             }
         }
         let shared = sums.len() as f64 * mean_bend.reduce_sum();
-        let slope = |(sum, (a, (_, relevance))): (&Lanes<S>, (&f64, (_, &f64)))| sum.iter().sum::<f64>() + a * relevance * shared;
+        let slope = |(sum, (a, (_, relevance))): (&Lanes<S>, (&f64, (_, &f64)))| {
+            sum.iter().sum::<f64>() + a * relevance * shared
+        };
         sums.iter().zip(settings()).map(slope).collect()
     }
 
@@ -101,7 +104,8 @@ impl Kernel {
             for (block, weights) in sites.blocks().zip(row.chunks(LANES)) {
                 let (terms, weights) = (self.terms(simd, &probe, block), load(simd, weights));
                 (signal, bowl) = (weights.mul_add(terms.signal, signal), weights.mul_add(terms.bowl, bowl));
-                (additive, effects) = (weights.mul_add(terms.additive, additive), weights.mul_add(terms.equal, effects));
+                (additive, effects) =
+                    (weights.mul_add(terms.additive, additive), weights.mul_add(terms.equal, effects));
                 pairs = (weights * terms.equal).mul_add(terms.equal, pairs);
                 let (by_distance, by_bowl) = (weights * terms.decay * scales.signal, weights * scales.bowl);
                 let mut places = sums.iter_mut().zip(block).zip(probe.places.iter().zip(&self.relevance));
@@ -126,8 +130,13 @@ impl Kernel {
             }
         }
         let total = |lanes: Lanes<S>| lanes.iter().sum::<f64>();
-        let [signal, bowl, additive, sharpness, effects, pairs] = [signal, bowl, additive, sharpness, effects, pairs].map(total);
+        let [signal, bowl, additive, sharpness, effects, pairs] =
+            [signal, bowl, additive, sharpness, effects, pairs].map(total);
         let (weights, relevance) = sums.iter().map(|sums| (total(sums.0), total(sums.1))).unzip();
-        OwnSlopes { weights, relevance, scales: Scales { constant: 0.0, signal, bowl, additive, sharpness, effects, pairs } }
+        OwnSlopes {
+            weights,
+            relevance,
+            scales: Scales { constant: 0.0, signal, bowl, additive, sharpness, effects, pairs },
+        }
     }
 }

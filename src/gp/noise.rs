@@ -1,7 +1,6 @@
 //! The noise variance of a result, as modelled.
 
 use super::priors::{Hyperparameters, Scalar};
-use crate::knob;
 
 /// A part that is the same at every result, and a part that the warp stretches.
 #[derive(Debug, Clone, Copy)]
@@ -17,7 +16,7 @@ impl Noise {
         let learned = if known_sd.is_none() { hyperparameters.exp(Scalar::Noise) } else { 0.0 };
         // The first floor keeps the factor sound. The second keeps the fit from bending the warp just to
         // magnify a crowd of all but equal results at the optimum.
-        Self { even: learned + knob("least", 1e-10), stretched: known_sd.unwrap_or(0.0).powi(2) + knob("floor", 1e-12) }
+        Self { even: learned + 1e-10, stretched: known_sd.unwrap_or(0.0).powi(2) + 1e-12 }
     }
 
     /// Where the warp has this slope.

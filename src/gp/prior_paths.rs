@@ -54,7 +54,8 @@ impl PriorPaths {
         let (numeric, scales) = (kernel.frame.numeric(), kernel.scales);
         let per_place = if scales.additive > 0.0 { ADDITIVE_FEATURES.div_ceil(numeric) } else { 0 };
         let features = SIGNAL_FEATURES + per_place * numeric;
-        let (stretches, shares): (Vec<f64>, Vec<f64>) = (0..SIGNAL_FEATURES).map(|_| stretch(kernel.shape, random)).unzip();
+        let (stretches, shares): (Vec<f64>, Vec<f64>) =
+            (0..SIGNAL_FEATURES).map(|_| stretch(kernel.shape, random)).unzip();
         let per_share = scales.signal / shares.iter().sum::<f64>();
         let mut variances: Vec<f64> = shares.iter().map(|share| share * per_share).collect();
         let mut frequencies = Array2::zeros((numeric, features));
@@ -79,7 +80,8 @@ impl PriorPaths {
             option_frequencies: OptionDraws::new(kernel, SIGNAL_FEATURES, FRAC_1_SQRT_2, weights, random),
             amplitudes: Array2::from_shape_simple_fn((count, features), || normal(random)) * amplitudes,
             bowls: (0..count).map(|_| Bowl::draw(kernel, mean, random)).collect(),
-            effects: [scales.effects, scales.pairs, 1.0].map(|scale| OptionDraws::new(kernel, count, scale.sqrt(), relevance, random)),
+            effects: [scales.effects, scales.pairs, 1.0]
+                .map(|scale| OptionDraws::new(kernel, count, scale.sqrt(), relevance, random)),
         }
     }
 
@@ -119,7 +121,9 @@ impl PriorPaths {
         let (numbers, options) = points.split_at(Axis(1), self.numeric);
         let mut angles = Array2::zeros((points.nrows(), self.phases.len())) + &self.phases;
         if !options.is_empty() {
-            angles.slice_mut(s![.., ..SIGNAL_FEATURES]).scaled_add(1.0, &(self.option_frequencies.sums(options) * &self.stretches));
+            angles
+                .slice_mut(s![.., ..SIGNAL_FEATURES])
+                .scaled_add(1.0, &(self.option_frequencies.sums(options) * &self.stretches));
         }
         add_product(angles.view_mut(), 1.0, numbers, self.frequencies.view(), Filled::Fully);
         angles
@@ -127,7 +131,8 @@ impl PriorPaths {
 
     /// Points × paths.
     fn option_values(&self, points: ArrayView2<f64>) -> Array2<f64> {
-        let [effects, first, second] = self.effects.each_ref().map(|draws| draws.sums(points.slice(s![.., self.numeric..])));
+        let [effects, first, second] =
+            self.effects.each_ref().map(|draws| draws.sums(points.slice(s![.., self.numeric..])));
         effects + first * second
     }
 }

@@ -8,7 +8,7 @@ use super::{
     frame::Frame,
     kernel::{Kernel, Scales},
 };
-use crate::{knob, study::KernelShape};
+use crate::study::KernelShape;
 
 /// ln lengthscale for each parameter, then the [`Scalar`]s.
 #[derive(Debug, Clone, PartialEq)]
@@ -36,6 +36,12 @@ pub struct Prior {
     pub high: f64,
 }
 
+/// For a categorical parameter. Numeric ones have a mean of their own.
+const LENGTHSCALE: Prior = Prior { mean: 0.0, sd: 1.0, low: -5.0, high: 4.5 };
+/// The scale and degrees of freedom with which a numeric ln lengthscale strays from the others.
+const STRAY: f64 = 0.6;
+const DEGREES: f64 = 4.0;
+
 const SCALARS: [Prior; 8] = [
     Prior { mean: 0.0, sd: 1.5, low: -9.0, high: 7.0 },   // Signal
     Prior { mean: -1.0, sd: 2.0, low: -9.0, high: 7.0 },  // Bowl
@@ -57,30 +63,26 @@ pub struct Priors {
 impl Priors {
     pub fn new(frame: &Frame) -> Self {
         // Distances grow with the root of the dimension, so lengthscales must too, or all points look unrelated.
-        let numeric = Prior { mean: (0.28 * (frame.places() as f64).sqrt()).ln() + knob("lm", 0.0), sd: knob("ls", 1.0), low: -5.0, high: 4.5 };
-        let (pooled, categorical) = frame.positions.split_at(frame.numeric());
-        let mut each = vec![numeric; frame.places()];
-        categorical.iter().for_each(|position| { each[*position].mean = knob("cm", 0.1); each[*position].sd = knob("cs", 1.0) });
-        let mut sc = SCALARS;
-        for (p, n) in sc.iter_mut().zip([["sm","ss"],["qm","qs"],["am","as"],["rm","rs"],["em","es"],["prm","prs"],["nm","ns"],["tm","ts"]]) { p.mean = knob(n[0], p.mean); p.sd = knob(n[1], p.sd); }
-        each.extend(sc);
-        Self { each, pooled: pooled.to_vec() }
+        let numeric = Prior { mean: (0.28 * (frame.places() as f64).sqrt()).ln(), ..LENGTHSCALE };
+        let pooled = frame.positions[..frame.numeric()].to_vec();
+        let lengthscales =
+            (0..frame.places()).map(|position| if pooled.contains(&position) { numeric } else { LENGTHSCALE });
+        Self { each: lengthscales.chain(SCALARS).collect(), pooled }
     }
 
     /// The negative log prior, up to a constant. Its gradient is added to `gradient`.
     ///
     /// A few results cannot tell numeric lengthscales apart, so their prior is on their mean, and each
-    /// strays from that by a Student-t, whose heavy tail still lets an idle parameter go.
+    /// STRAYs from that by a Student-t, whose heavy tail still lets an idle parameter go.
     pub fn cost(&self, at: &Hyperparameters, gradient: &mut Array1<f64>) -> f64 {
-        let (stray, degrees) = (knob("pool", 0.6), knob("nu", 4.0));
         let count = self.pooled.len() as f64;
         let shared = self.pooled.iter().map(|position| at.0[*position]).sum::<f64>() / count;
         let (mut cost, mut by_shared) = (0.0, 0.0);
         for (index, (prior, &value)) in self.each.iter().zip(&at.0).enumerate() {
             if self.pooled.binary_search(&index).is_ok() {
-                let (together, apart) = ((shared - prior.mean) / prior.sd, (value - shared) / stray);
-                let by_apart = (degrees + 1.0) * apart / (degrees + apart * apart) / stray;
-                cost += 0.5 * (together * together / count + (degrees + 1.0) * (apart * apart / degrees).ln_1p());
+                let (together, apart) = ((shared - prior.mean) / prior.sd, (value - shared) / STRAY);
+                let by_apart = (DEGREES + 1.0) * apart / (DEGREES + apart * apart) / STRAY;
+                cost += 0.5 * (together * together / count + (DEGREES + 1.0) * (apart * apart / DEGREES).ln_1p());
                 gradient[index] += by_apart;
                 by_shared += together / prior.sd / count - by_apart;
             } else {
@@ -122,7 +124,7 @@ impl Hyperparameters {
         let lengthscales: Vec<f64> = self.0.iter().take(frame.places()).map(|log| log.exp()).collect();
         let scales = Scales {
             // How far the true mean may be from the assumed one.
-            constant: knob("const", 0.1),
+            constant: 0.1,
             signal: self.exp(Scalar::Signal),
             bowl: self.exp(Scalar::Bowl),
             additive: self.exp(Scalar::Additive),

@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 
-use crate::{rank::{top}, space::Metric};
+use crate::{rank::top, space::Metric};
 
 #[derive(Debug, Clone)]
 pub struct Results {
@@ -26,7 +26,8 @@ impl Results {
     pub fn select(&self, rows: &[usize]) -> Self {
         let mut points = Array2::zeros((rows.len(), self.points.ncols()));
         points.rows_mut().into_iter().zip(rows).for_each(|(mut point, row)| point.assign(&self.points.row(*row)));
-        let (values, indices) = rows.iter().map(|row| (self.values[*row], self.indices[*row])).unzip::<_, _, Vec<_>, _>();
+        let (values, indices) =
+            rows.iter().map(|row| (self.values[*row], self.indices[*row])).unzip::<_, _, Vec<_>, _>();
         Self { points, values: values.into(), indices }
     }
 

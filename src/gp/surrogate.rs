@@ -54,12 +54,15 @@ impl Assumptions {
         let standard = places(spread, results.values.view().split_at(Axis(0), fitted).0);
         let warp = Warp::Fitted(spread, Curve::new(hyperparameters.theta(), &standard));
         let noise = Noise::new(hyperparameters, self.noise_sd.map(|sd| spread.shrink(sd)));
-        Surrogate::new(hyperparameters.kernel(&self.frame, self.shape), self.mean, warp, noise, results)
+        // Equal results have no deviation to measure the assumed mean in.
+        let mean = if spread.is_flat { 0.0 } else { self.mean };
+        Surrogate::new(hyperparameters.kernel(&self.frame, self.shape), mean, warp, noise, results)
     }
 
     /// The textbook GP: no fit, warp or trend. Lengthscales are by parameter position.
     pub fn textbook(&self, lengthscales: &[f64], sd: f64, results: &Results) -> Result<Surrogate, Singular> {
-        let kernel = Kernel::new(self.frame.clone(), self.shape, lengthscales, Scales { signal: sd * sd, ..Scales::default() });
+        let kernel =
+            Kernel::new(self.frame.clone(), self.shape, lengthscales, Scales { signal: sd * sd, ..Scales::default() });
         let noise = Noise { even: self.noise_sd.unwrap_or(0.0).powi(2), stretched: 0.0 };
         Surrogate::new(kernel, self.mean, Warp::None, noise, results)
     }
@@ -76,7 +79,8 @@ impl Surrogate {
 
     /// Adds one result under the same warp, and says how many standard deviations it lay from its prediction.
     pub fn with_result(&self, point: ArrayView1<f64>, value: f64) -> Result<(Self, f64), Singular> {
-        let (gp, surprise) = self.gp.with_result(point, self.warp.forward(value), self.noise.at(self.warp.slope(value)))?;
+        let (gp, surprise) =
+            self.gp.with_result(point, self.warp.forward(value), self.noise.at(self.warp.slope(value)))?;
         Ok((Self { gp, ..*self }, surprise))
     }
 

@@ -20,7 +20,8 @@ use crate::{
 /// The positions of the numeric parameters in [`mixed`].
 pub const NUMERIC: [usize; 3] = [0, 2, 3];
 const LENGTHSCALES: [f64; 5] = [0.3, 1.5, 0.6, 0.9, 0.8];
-const SCALES: Scales = Scales { constant: 0.7, signal: 1.3, bowl: 0.4, additive: 0.6, sharpness: 5.0, effects: 0.5, pairs: 0.3 };
+const SCALES: Scales =
+    Scales { constant: 0.7, signal: 1.3, bowl: 0.4, additive: 0.6, sharpness: 5.0, effects: 0.5, pairs: 0.3 };
 const NOISE: f64 = 0.02;
 
 fn frame() -> Arc<Frame> {

@@ -32,8 +32,9 @@ pub struct Held {
 }
 
 impl Registry {
-    pub fn new(budget: usize) -> Arc<Self> {
-        Arc::new(Self { budget, contents: Mutex::default() })
+    /// A third of the memory is left for the program, its work in progress and the allocator's slack.
+    pub fn new(memory: usize) -> Arc<Self> {
+        Arc::new(Self { budget: memory / 3 * 2, contents: Mutex::default() })
     }
 
     pub fn hold(self: &Arc<Self>, name: &str) -> Held {

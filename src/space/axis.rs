@@ -37,6 +37,11 @@ impl Axis {
         matches!(self, Self::Options(_))
     }
 
+    /// Whether there are so many values that a search can close in on one.
+    pub fn is_fine(&self) -> bool {
+        !self.is_categorical() && self.count().is_none_or(|count| count > 16)
+    }
+
     /// The coordinate of the value with this index, on an axis that can be counted.
     pub fn coordinate_at(&self, index: u64) -> f64 {
         self.encode(self.value_at(index))

@@ -31,13 +31,13 @@ impl<'a> Region<'a> {
         region
     }
 
-    /// The part of the region within `reach` of the centre along each real parameter.
+    /// The part of the region within `reach` of the centre along each fine axis.
     #[must_use]
-    pub fn near(mut self, centre: ArrayView1<f64>, reach: impl Fn(usize) -> f64) -> Self {
-        for position in (0..centre.len()).filter(|position| self.space.axes()[*position].count().is_none()) {
+    pub fn near(mut self, centre: ArrayView1<f64>, reach: f64) -> Self {
+        for position in (0..centre.len()).filter(|position| self.space.axes()[*position].is_fine()) {
             let centre = centre[position].clamp(self.low[position], self.high[position]);
-            self.low[position] = self.low[position].max(centre - reach(position));
-            self.high[position] = self.high[position].min(centre + reach(position));
+            self.low[position] = self.low[position].max(centre - reach);
+            self.high[position] = self.high[position].min(centre + reach);
         }
         self
     }
