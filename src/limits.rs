@@ -15,7 +15,9 @@ pub const POINTS_PER_PREDICT: usize = 10_000;
 pub const SAMPLES: u32 = 4_096;
 /// Members of a genetic population.
 pub const POPULATION: u32 = 2_000;
-pub const INITIAL_TRIALS: u32 = 1_000_000;
+pub const INITIAL_TRIALS: usize = 1_000_000;
+/// Initial trials of a genetic study, whose design is made whole for each Ask.
+pub const LATIN_HYPERCUBE: usize = 10_000;
 pub const METRICS_PER_TRIAL: usize = 1_000;
 pub const LABELS: usize = 100;
 /// Names of parameters, metrics, labels and workers; units; request ids.

@@ -2,24 +2,22 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
 use super::{
     Engine,
-    gate::{Distances, Gate},
+    gate::Gate,
     genetic::Breeder,
-    left_out,
-    model::{Model, search_with},
+    model::Model,
     opening,
     policy::{Policy, Step},
     predict::predictions,
-    wave::{SPACING, WALKERS, Wave},
+    stage::Stage,
 };
 use crate::{
-    acquisition::{self, Output, Situation},
     gp::Singular,
     random::{Purpose, Random, stream},
-    space::{Point, Region},
+    space::Point,
     study::{Fit, Origin, Predictions, Rule, Study, Suggestion, Warning},
 };
 
@@ -33,12 +31,9 @@ pub struct Proposal {
     pub warnings: Vec<Warning>,
 }
 
-const CANDIDATES: usize = 400;
 /// A batch is cut into this many waves, of at most this many points each.
 const WAVES: usize = 8;
 const LARGEST_WAVE: usize = 64;
-/// The model allows for this many pending and infeasible points. Older ones only keep their distance.
-const OCCUPIED: usize = 512;
 
 impl Engine {
     /// Chooses `count` new points by the given rule, or else the study's, or else the default policy.
@@ -95,68 +90,27 @@ impl Batch<'_> {
         for turn in study.trial_count().. {
             let turns = size.min(count - self.chosen.len());
             let step = self.rule.map_or_else(|| policy.step(turn), |rule| Step::everywhere(rule.clone()));
-            // A generation may be all copies of tried points, and a small region may be full.
-            let found = self.wave(&step, &models, breeder.as_ref(), turns)?
-                || self.wave(&Step::everywhere(step.rule), &models, None, turns)?;
-            if !found || self.chosen.len() == count || !is_wanted() {
+            let Some(stage) = Stage::new(&step, study, &models, turns) else { break };
+            let offspring = breeder.as_ref().and_then(|breeder| breeder.offspring(study, &mut self.random));
+            if !self.take(&stage, offspring)? {
+                // A generation may be all copies of tried points, and a region or the whole space may be full.
+                let Some(stage) = Stage::new(&Step::everywhere(step.rule), study, &models, turns) else { break };
+                if !self.take(&stage, self.gate.last_free_points())? {
+                    break;
+                }
+            }
+            if self.chosen.len() == count || !is_wanted() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Adds up to `turns` points, and says whether there were any.
-    fn wave<'a>(
-        &mut self,
-        step: &Step<'a>,
-        models: &'a [Arc<Model>],
-        breeder: Option<&Breeder>,
-        turns: usize,
-    ) -> Result<bool, Singular> {
-        let (study, spec) = (self.study, &self.study.spec);
-        let mut models = Model::used_by(&step.rule, models, spec);
-        models.retain(|model| model.results() > 0 || step.rule.only_explores());
-        let Some(&lead) = models.first() else { return Ok(false) };
-        // Equal results say nothing about where the optimum is, so the best that any rule can do is explore.
-        let rule = if lead.is_flat && !step.rule.only_explores() { &Rule::MAX_UNC } else { &step.rule };
-        let region = step.region.clone().unwrap_or_else(|| Region::whole(study.space()));
-        let search = search_with(step.local.unwrap_or(&lead.surrogate), region);
-
-        let metric = search.metric();
-        let keep = Distances { metric: &metric, from_pending: SPACING, completed: Some(lead.modelled.points.view()) };
-        let (gate, random) = (&self.gate, &mut self.random);
-        let prepare = |occupied: &Array2<f64>, random: &mut Random| {
-            let output = |model: &&'a Model| {
-                Output::new(
-                    &spec.objectives[model.objective].name,
-                    step.local.unwrap_or(&model.surrogate),
-                    occupied.view(),
-                )
-            };
-            let (outputs, pending) = (models.iter().map(output).collect::<Result<_, _>>()?, gate.pending(OCCUPIED));
-            let situation = Situation { outputs, pending, search: &search, results: lead.results(), turns };
-            Ok(acquisition::prepare(rule, &situation, random))
-        };
-
-        let mut occupied = gate.occupied(OCCUPIED);
-        let (acquisition, applied) = prepare(&occupied, random)?;
-        let wave = if let Some(offspring) = breeder.and_then(|breeder| breeder.offspring(study, random)) {
-            Wave::new(acquisition, offspring, turns, keep)
-        } else {
-            let mut wave = Wave::new(acquisition, search.candidates(CANDIDATES, random), turns, keep);
-            if rule.only_explores() && !lead.left_out.is_empty() {
-                let places = wave.climb(&search, left_out::PLACES.max(2 * turns), gate, random);
-                let recalled = left_out::recall(&lead.left_out, places.view(), &metric);
-                occupied.append(Axis(0), recalled.view()).expect("all points have the same parameters");
-                wave = Wave::new(prepare(&occupied, random)?.0, places, turns, keep);
-            } else if !search.is_exhaustive() {
-                wave.climb(&search, WALKERS, gate, random);
-            }
-            wave
-        };
-        let (points, before) = (wave.pick(&mut self.gate), self.chosen.len());
-        self.chosen.extend(points.into_iter().map(|point| (point, Origin::Rule(applied.clone()))));
-        Ok(self.chosen.len() > before)
+    /// Adds the points of one wave, and says whether there were any.
+    fn take(&mut self, stage: &Stage, candidates: Option<Array2<f64>>) -> Result<bool, Singular> {
+        let (points, applied) = stage.choose(candidates, &mut self.gate, &mut self.random)?;
+        self.chosen.extend(points.iter().map(|point| (point.clone(), Origin::Rule(applied.clone()))));
+        Ok(!points.is_empty())
     }
 
     fn new_fits(&self) -> BTreeMap<String, Fit> {

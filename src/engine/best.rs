@@ -2,14 +2,18 @@
 
 use std::{collections::HashSet, sync::Arc};
 
+use ndarray::ArrayView1;
+
 use super::{
     Engine, Error,
+    gate::Gate,
     model::Model,
     predict::{predictions, read_stream, without_pending},
+    wave::WALKERS,
 };
 use crate::{
     gp::Singular,
-    rank::{highest, ranking, top},
+    rank::ranking,
     search::Walker,
     space::Point,
     study::{Observation, Predictions, Rule, Study, Trial, TrialId},
@@ -31,6 +35,7 @@ pub struct Rated {
 }
 
 const RECOMMENDED: usize = 5;
+const CANDIDATES: usize = 1024;
 
 impl Engine {
     pub fn best(&self, study: &Study) -> Result<Best, Error> {
@@ -69,14 +74,18 @@ fn qualifies(study: &Study, result: &Observation) -> bool {
     })
 }
 
+/// Where the model expects the best result, among the points that may work.
 fn lowest_mean(study: &Study, model: &Model) -> Result<Point, Singular> {
     let (search, mut random) = (model.search(study.space()), read_stream(study));
     let surface = without_pending(&Rule::Mean, &study.spec, &[model], &search, &mut random)?;
-    let candidates = search.candidates(900, &mut random);
+    let candidates = search.candidates(CANDIDATES, &mut random);
+    let (gate, metric) = (Gate::new(study), search.metric());
+    let may_work = |point: ArrayView1<f64>| !gate.is_shadowed(point, &metric, model.modelled.points.view());
     let heights = -model.surrogate.gp.means(candidates.view());
     let start = |index| Walker { sheet: 0, point: candidates.row(index).to_owned(), height: heights[index] };
-    let mut walkers: Vec<Walker> = top(heights.view(), 4).into_iter().map(start).collect();
-    search.climb(surface.as_ref(), &mut walkers, &|_| true, &mut random);
-    let heights: Vec<f64> = walkers.iter().map(|walker| walker.height).collect();
-    Ok(study.space().decode(&walkers[highest((&heights).into())].point))
+    let starts = ranking(heights.view()).into_iter().filter(|index| may_work(candidates.row(*index)));
+    let mut walkers: Vec<Walker> = starts.take(WALKERS).map(start).collect();
+    search.climb(surface.as_ref(), &mut walkers, &may_work, &mut random);
+    let summit = walkers.iter().filter(|walker| walker.height.is_finite()).max_by(|a, b| a.height.total_cmp(&b.height));
+    Ok(study.space().decode(summit.map_or(model.believed_best(), |walker| walker.point.view())))
 }

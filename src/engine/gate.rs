@@ -24,15 +24,19 @@ pub struct Gate<'a> {
 pub struct Distances<'a> {
     pub metric: &'a Metric,
     pub from_pending: f64,
-    /// With these completed points, stay out of where an infeasible one is much the nearest trial.
+    /// With these completed points: stay off them, and out of the shadow of infeasible ones.
     pub completed: Option<ArrayView2<'a, f64>>,
 }
 
 /// Older pending or infeasible points than this many are still never repeated, but keep nothing away.
 const REMEMBERED: usize = 4096;
+/// Of more free points than this, an even share is listed.
+const MOST_LISTED: usize = 4096;
 /// A point counts as infeasible where the nearest failure is within this share of the way to the nearest
 /// success. Suggestions thereby close in on the edge of a failing region by halves.
 const SHADOW: f64 = 0.9;
+/// Nearer than this to a completed point, an experiment is the same one but for rounding.
+const SAME: f64 = 1e-6;
 
 impl<'a> Gate<'a> {
     pub fn new(study: &'a Study) -> Self {
@@ -62,13 +66,19 @@ impl<'a> Gate<'a> {
     }
 
     pub fn admits(&self, coordinates: ArrayView1<f64>, keep: Distances) -> bool {
-        let is_shadowed = |completed| {
-            keep.metric.nearest(coordinates, self.infeasible.view())
-                < SHADOW * keep.metric.nearest(coordinates, completed)
+        let is_clear = |completed| {
+            !keep.metric.any_within(SAME, coordinates, completed)
+                && !self.is_shadowed(coordinates, keep.metric, completed)
         };
         !keep.metric.any_within(keep.from_pending, coordinates, self.pending.view())
             && self.is_new(coordinates)
-            && (self.infeasible.is_empty() || !keep.completed.is_some_and(is_shadowed))
+            && keep.completed.is_none_or(is_clear)
+    }
+
+    /// Whether an experiment here would likely fail, as the trials around it did.
+    pub fn is_shadowed(&self, coordinates: ArrayView1<f64>, metric: &Metric, completed: ArrayView2<f64>) -> bool {
+        !self.infeasible.is_empty()
+            && metric.nearest(coordinates, self.infeasible.view()) < SHADOW * metric.nearest(coordinates, completed)
     }
 
     pub fn take(&mut self, coordinates: ArrayView1<f64>) -> Point {
@@ -78,11 +88,12 @@ impl<'a> Gate<'a> {
         point
     }
 
-    /// Every point that is still new, if the space is so full that random draws might miss them.
+    /// The points that are still new, if the space is so full that random draws might miss them.
     pub fn last_free_points(&self) -> Option<Array2<f64>> {
         let space = self.study.space();
         space.size().filter(|size| *size <= 4 * (self.study.trial_count() + self.chosen.len()))?;
         let all = Region::whole(space).enumerate();
-        Some(space.rows(all.rows().into_iter().filter(|row| self.is_new(*row)).flatten().copied().collect()))
+        let free: Vec<_> = all.rows().into_iter().filter(|row| self.is_new(*row)).collect();
+        Some(space.rows(free.iter().step_by(free.len() / MOST_LISTED + 1).flatten().copied().collect()))
     }
 }

@@ -14,6 +14,8 @@ mod model;
 mod opening;
 mod policy;
 mod predict;
+mod refit;
+mod stage;
 mod subset;
 mod wave;
 
@@ -61,7 +63,7 @@ impl Engine {
         let mut cached = self.cached.lock().unwrap_or_else(PoisonError::into_inner);
         cached.resize(study.spec.objectives.len(), None);
         for (objective, slot) in cached.iter_mut().enumerate() {
-            *slot = Model::current(study, objective, slot.take())?;
+            *slot = refit::current(study, objective, slot.take())?;
         }
         self.bytes.store(cached.iter().flatten().map(|model| model.bytes()).sum(), Ordering::Relaxed);
         Ok(cached.iter().flatten().cloned().collect())

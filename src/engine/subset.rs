@@ -10,26 +10,30 @@ use crate::{gp::Results, rank::highest, space::Metric};
 /// The most results that are factored in bulk, and that hyperparameters are fitted to.
 pub const MODELLED: usize = 1024;
 pub const FITTED: usize = 256;
+/// Only this many are kept for their values. Under noise, more would bias the model with their luck.
+const BEST: usize = 5;
 /// The space-filling picks are made among this many results.
 const SCOUTED: usize = 4096;
 
 /// The indices of the results to model, of which the first [`FITTED`] stand for them all, and of the others.
-pub fn split(results: &Results) -> (Vec<usize>, Vec<usize>) {
+pub fn split(results: &Results, is_optimised: bool) -> (Vec<usize>, Vec<usize>) {
     let count = results.len();
     let mut is_chosen = vec![false; count];
     let mut chosen = Vec::new();
     if count > FITTED {
         let wanted = if count > MODELLED { MODELLED } else { FITTED };
         let metric = Metric::new(vec![1.0; results.points.ncols()]);
-        let best = results.best(wanted);
-        let mut sources: [Box<dyn Iterator<Item = usize>>; 5] = [
-            Box::new(results.nearest(results.points.row(best[0]), &metric, wanted).into_iter()),
-            Box::new(best.into_iter()),
+        let mut sources: Vec<Box<dyn Iterator<Item = usize>>> = vec![
             // The latest results keep the search from going back to where it has just been.
             Box::new((0..count).rev()),
             Box::new(scattered(count)),
             Box::new(far_apart(results, &metric)),
         ];
+        if is_optimised {
+            let best = results.best(BEST);
+            sources.push(Box::new(results.nearest(results.points.row(best[0]), &metric, wanted).into_iter()));
+            sources.push(Box::new(best.into_iter()));
+        }
         while chosen.len() < wanted {
             for source in sources.iter_mut().take(wanted - chosen.len()) {
                 chosen.extend(source.find(|index| !std::mem::replace(&mut is_chosen[*index], true)));

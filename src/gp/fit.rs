@@ -5,7 +5,7 @@ use ndarray::{Array1, ArrayView2, Axis};
 use super::{
     frame::Sites,
     kernel::Scales,
-    noise::Noise,
+    noise::{Noise, prior_scale},
     priors::{Hyperparameters, Prior, Priors, Scalar},
     surrogate::Assumptions,
     warp::Curve,
@@ -77,7 +77,8 @@ impl<'a> Evidence<'a> {
 
     /// The negative log posterior, up to a constant, and its gradient.
     pub(super) fn cost(&self, at: &Hyperparameters) -> Option<(f64, Array1<f64>)> {
-        let kernel = at.kernel(&self.assumptions.frame, self.assumptions.shape);
+        let kernel =
+            at.kernel(&self.assumptions.frame, self.assumptions.shape, prior_scale(&self.places, self.noise_sd));
         let curve = Curve::new(at.theta(), &self.places);
         let (values, slopes) = (self.places.mapv(|u| curve.value(u)), self.places.mapv(|u| curve.slope(u)));
         let noise = Noise::new(at, self.noise_sd);

@@ -1,5 +1,7 @@
 //! The noise variance of a result, as modelled.
 
+use ndarray::Array1;
+
 use super::priors::{Hyperparameters, Scalar};
 
 /// A part that is the same at every result, and a part that the warp stretches.
@@ -23,4 +25,11 @@ impl Noise {
     pub fn at(self, slope: f64) -> f64 {
         self.even + self.stretched * slope * slope
     }
+}
+
+/// The factor on the prior's variances. Results that agree better than their known noise are a
+/// coincidence, and no sign that the whole surface is that flat.
+pub fn prior_scale(places: &Array1<f64>, known_sd: Option<f64>) -> f64 {
+    let spread = Some(places.std(0.0)).filter(|spread| *spread > 1e-12).unwrap_or(1.0);
+    (2.0 * known_sd.unwrap_or(0.0) / spread).max(1.0).powi(2)
 }

@@ -120,17 +120,17 @@ impl Hyperparameters {
         self.0[self.index(scalar)].exp()
     }
 
-    pub fn kernel(&self, frame: &Arc<Frame>, shape: KernelShape) -> Kernel {
+    pub fn kernel(&self, frame: &Arc<Frame>, shape: KernelShape, scale: f64) -> Kernel {
         let lengthscales: Vec<f64> = self.0.iter().take(frame.places()).map(|log| log.exp()).collect();
         let scales = Scales {
             // How far the true mean may be from the assumed one.
-            constant: 0.1,
-            signal: self.exp(Scalar::Signal),
-            bowl: self.exp(Scalar::Bowl),
-            additive: self.exp(Scalar::Additive),
+            constant: scale * 0.1,
+            signal: scale * self.exp(Scalar::Signal),
+            bowl: scale * self.exp(Scalar::Bowl),
+            additive: scale * self.exp(Scalar::Additive),
             sharpness: self.exp(Scalar::Sharpness),
-            effects: self.exp(Scalar::Effects),
-            pairs: self.exp(Scalar::Pairs),
+            effects: scale * self.exp(Scalar::Effects),
+            pairs: scale * self.exp(Scalar::Pairs),
         };
         Kernel::new(frame.clone(), shape, &lengthscales, scales)
     }

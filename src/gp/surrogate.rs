@@ -9,7 +9,7 @@ use super::{
     fit::Evidence,
     frame::Frame,
     kernel::{Kernel, Scales},
-    noise::Noise,
+    noise::{Noise, prior_scale},
     posterior::Gp,
     priors::Hyperparameters,
     results::Results,
@@ -53,10 +53,11 @@ impl Assumptions {
     ) -> Result<Surrogate, Singular> {
         let standard = places(spread, results.values.view().split_at(Axis(0), fitted).0);
         let warp = Warp::Fitted(spread, Curve::new(hyperparameters.theta(), &standard));
-        let noise = Noise::new(hyperparameters, self.noise_sd.map(|sd| spread.shrink(sd)));
+        let noise_sd = self.noise_sd.map(|sd| spread.shrink(sd));
+        let kernel = hyperparameters.kernel(&self.frame, self.shape, prior_scale(&standard, noise_sd));
         // Equal results have no deviation to measure the assumed mean in.
         let mean = if spread.is_flat { 0.0 } else { self.mean };
-        Surrogate::new(hyperparameters.kernel(&self.frame, self.shape), mean, warp, noise, results)
+        Surrogate::new(kernel, mean, warp, Noise::new(hyperparameters, noise_sd), results)
     }
 
     /// The textbook GP: no fit, warp or trend. Lengthscales are by parameter position.

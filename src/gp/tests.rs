@@ -148,7 +148,7 @@ fn a_fit_finds_the_noise_and_the_idle_parameter() {
     let fit = evidence.fit(vec![Hyperparameters::typical(&frame)]).unwrap();
     let warp = Warp::Fitted(spread, Curve::new(fit.theta(), &places));
     assert_close(warp.deviation(0.0, fit.exp(Scalar::Noise).sqrt()), 0.1, 0.025);
-    let lengthscales = fit.kernel(&frame, Matern52).lengthscales();
+    let lengthscales = fit.kernel(&frame, Matern52, 1.0).lengthscales();
     assert!(lengthscales[4] > 10.0 * lengthscales[1], "{lengthscales:?}");
 }
 

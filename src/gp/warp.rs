@@ -11,8 +11,8 @@ use ndarray::Array1;
 pub struct Spread {
     half_best: f64,
     half_width: f64,
-    /// The place at which diverged results are capped.
-    cap: f64,
+    /// With diverged results: the place where the sound ones end. Beyond it, places grow by the logarithm.
+    knee: Option<f64>,
     pub is_flat: bool,
 }
 
@@ -28,7 +28,7 @@ impl Spread {
         let resolution = 4.0 * f64::EPSILON * best.abs().max(f64::MIN_POSITIVE);
         if worst - best <= resolution {
             let half_width = if best == 0.0 { 0.5 } else { best.abs() };
-            return Self { half_best: best, half_width, cap: FARTHEST, is_flat: true };
+            return Self { half_best: best, half_width, knee: None, is_flat: true };
         }
         // A diverged run lies beyond a wide gap. The more results lie there, the wider the gap must be.
         let gap = |above: usize| if 4 * above >= 3 * halves.len() { 1e4 } else { 1e10 };
@@ -37,22 +37,33 @@ impl Spread {
             (width > resolution && (halves[above] - best) / gap(above) > width).then_some(width)
         });
         match last_sound {
-            Some(width) => Self { half_best: best, half_width: 2.0 * width, cap: 1.0, is_flat: false },
-            None => Self { half_best: best, half_width: worst - best, cap: FARTHEST, is_flat: false },
+            Some(width) => {
+                let knee = 1.0 / (1.0 + ((worst - best) / width).min(FARTHEST).ln());
+                Self { half_best: best, half_width: width, knee: Some(knee), is_flat: false }
+            }
+            None => Self { half_best: best, half_width: worst - best, knee: None, is_flat: false },
         }
     }
 
     pub fn place(&self, value: f64) -> f64 {
-        ((value / 2.0 - self.half_best) / self.half_width).clamp(-FARTHEST, self.cap)
+        let widths = ((value / 2.0 - self.half_best) / self.half_width).clamp(-FARTHEST, FARTHEST);
+        self.knee.map_or(widths, |knee| knee * if widths > 1.0 { 1.0 + widths.ln() } else { widths })
     }
 
-    /// A length in the metric's units, in places.
+    /// A length in the metric's units, in places among the sound results.
     pub fn shrink(&self, length: f64) -> f64 {
-        (length / 2.0 / self.half_width).min(1e6)
+        (length / 2.0 / self.half_width).min(1e6) * self.knee.unwrap_or(1.0)
+    }
+
+    /// How many widths a place lies from the best result.
+    fn widths(&self, place: f64) -> f64 {
+        let widths =
+            self.knee.map_or(place, |knee| if place > knee { (place / knee - 1.0).exp() } else { place / knee });
+        widths.min(FARTHEST)
     }
 
     fn value(&self, place: f64) -> f64 {
-        (2.0 * (self.half_best + place * self.half_width)).clamp(f64::MIN, f64::MAX)
+        (2.0 * (self.half_best + self.widths(place) * self.half_width)).clamp(f64::MIN, f64::MAX)
     }
 }
 
@@ -144,7 +155,7 @@ impl Warp {
         const WEIGHTS: [f64; 5] =
             [0.01125741132772069, 0.22207592200561265, 8.0 / 15.0, 0.22207592200561265, 0.01125741132772069];
         let Self::Fitted(spread, curve) = self else { return sd };
-        let places = NODES.map(|node| curve.place(mean + node * sd));
+        let places = NODES.map(|node| spread.widths(curve.place(mean + node * sd)));
         let expect = |of: &dyn Fn(f64) -> f64| WEIGHTS.iter().zip(places).map(|(w, place)| w * of(place)).sum::<f64>();
         let centre = expect(&|place| place);
         (expect(&|place| (place - centre).powi(2)).sqrt() * spread.half_width * 2.0).min(f64::MAX)
@@ -189,10 +200,12 @@ mod tests {
     }
 
     #[test]
-    fn only_the_bad_tail_is_capped() {
+    fn only_the_bad_tail_is_squeezed_and_it_can_be_read_back() {
         let sound = (0..20).map(f64::from);
         let diverged = Spread::of(sound.clone().chain([1e30]));
-        assert_eq!((diverged.place(19.0), diverged.place(1e30)), (0.5, 1.0));
+        assert!(diverged.place(19.0) > 0.01);
+        assert_close(diverged.place(1e30), 1.0, 1e-12);
+        assert_close(diverged.value(diverged.place(1e30)), 1e30, 1e-12);
         let breakthrough = Spread::of(sound.chain([-1e30]));
         assert_eq!((breakthrough.place(-1e30), breakthrough.place(19.0)), (0.0, 1.0));
     }

@@ -83,7 +83,14 @@ impl Service {
             latest.study.space().read_in_order(&suggestion.values).is_none_or(|point| latest.study.is_taken(&point))
         };
         let is_id_used = |waiting: &Waiting| !matches!(latest.study.receipt(waiting.ask.request.as_ref()), Ok(None));
-        if latest.id != snapshot.id || proposal.suggestions.iter().any(is_taken) || group.iter().any(is_id_used) {
+        // Told that nothing is left, a worker stops for good, so that answer must not be stale.
+        let has_room_now =
+            proposal.suggestions.is_empty() && latest.study.counts().abandoned != snapshot.study.counts().abandoned;
+        if latest.id != snapshot.id
+            || has_room_now
+            || proposal.suggestions.iter().any(is_taken)
+            || group.iter().any(is_id_used)
+        {
             return Ok(());
         }
         let (mut study, warnings) = (Study::clone(&latest.study), proposal.warnings.clone());

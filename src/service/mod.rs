@@ -116,6 +116,7 @@ impl Service {
         let live = self.hold(study)?;
         let Snapshot { study, engine, .. } = live.read(&self.store).await?;
         rule.iter().try_for_each(|rule| rule.check(&study.spec))?;
+        study.spec.check_forecast_size(points.len())?;
         let predict = move || {
             let read = |(index, point)| {
                 study.space().read(point, None).map_err(|error| error.within(format!("points[{index}]")))

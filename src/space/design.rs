@@ -17,6 +17,9 @@ pub enum Design {
 const SOBOL_POINTS: usize = 1 << 16;
 /// The first point lies anywhere in this middle share of each range, so an optimum at the centre is no gift.
 const MIDDLE: f64 = 0.3;
+/// The next few keep to this share. Near an edge, half of what a result tells is about places outside the space.
+const INNER_POINTS: usize = 10;
+const INNER: f64 = 0.7;
 
 impl Design {
     /// The coordinates of the design's points, from the one with index `first` on.
@@ -44,7 +47,8 @@ impl Column<'_> {
             (Design::Sobol, _) => {
                 let (run, place) = ((index - 1) / SOBOL_POINTS, (index - 1) % SOBOL_POINTS);
                 let scramble = stream(self.seed, Purpose::Opening, !(run as u64)).random();
-                sobol_burley::sample(place as u32, self.position as u32, scramble).into()
+                let draw = f64::from(sobol_burley::sample(place as u32, self.position as u32, scramble));
+                if index < INNER_POINTS && self.axis.is_fine() { 0.5 + INNER * (draw - 0.5) } else { draw }
             }
         };
         self.axis.quantile(draw)

@@ -73,6 +73,7 @@ fn range(Bounds { min, max, log, .. }: Bounds) -> Result<Range, Invalid> {
     require!((max - min).is_finite(), "max", "must be a finite number, a finite distance from min");
     require!(min < max, "min", "{min:?} must be below max, {max:?}; for one value, use a discrete parameter");
     require!(!log || min > 0.0, "min", "{min:?} must be above 0 on a log scale; raise it, or leave log out");
+    require!(!log || max / min > 1.000_001, "log", "the range is too narrow for a log scale; leave log out");
     Ok(Range::new(min, max, log))
 }
 
@@ -96,7 +97,12 @@ fn discrete(values: &[f64], log: bool) -> Result<Axis, Invalid> {
     for pair in levels.windows(2) {
         require!(pair[0] != pair[1], "values", "{:?} is listed twice; list it once", pair[0]);
     }
-    Ok(Axis::Levels(Range::new(min, max, log), levels))
+    let axis = Axis::Levels(Range::new(min, max, log), levels.clone());
+    for level in levels {
+        let is_distinct = axis.decode(axis.encode(level)) == level;
+        require!(is_distinct, "values", "{level:?} cannot be told from its neighbour at this scale; remove one");
+    }
+    Ok(axis)
 }
 
 fn categorical(options: &[String]) -> Result<Axis, Invalid> {

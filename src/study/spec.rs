@@ -145,10 +145,18 @@ impl CheckedSpec {
             genetic.check().map_err(|error| error.within("genetic"))?;
         }
         check_fixed_priors(&spec, &space)?;
-        check_count("initial_trials", spec.initial_trials.unwrap_or(0) as usize, limits::INITIAL_TRIALS as usize)?;
+        let most = if spec.genetic.is_some() { limits::LATIN_HYPERCUBE } else { limits::INITIAL_TRIALS };
+        check_count("initial_trials", spec.initial_trials.unwrap_or(0) as usize, most)?;
         require!(spec.budget != Some(0), "budget", "is 0, so no Ask could be answered; raise it, or leave it out");
         check_labels(&spec.labels)?;
         Ok(Self { trial_bytes: largest_trial(&spec), spec, space })
+    }
+
+    pub fn check_forecast_size(&self, points: usize) -> Result<(), Invalid> {
+        let metrics: usize = self.objectives.iter().map(|objective| 46 + objective.name.len()).sum();
+        let most = limits::REPLY_CONTENT_BYTES / (12 + metrics);
+        require!(points <= most, "points", "{points} would not fit a 4 MiB reply; give at most {most} at a time");
+        Ok(())
     }
 
     /// Trials that no client could receive must not be created.
@@ -194,9 +202,12 @@ fn check_objectives(objectives: &[Objective]) -> Result<(), Invalid> {
         let allowed = noise_sd.is_none_or(|sd| sd >= 0.0 && sd.is_finite());
         require!(allowed, format!("objectives[{name:?}].noise_sd"), "must be a finite number, 0 or more");
     }
-    let folded: Vec<String> = objectives.iter().map(|objective| objective.name.to_lowercase()).collect();
+    let folded: Vec<String> = objectives.iter().map(|objective| objective.name.trim().to_lowercase()).collect();
     if let Some(name) = repeated(&folded) {
-        return Err(Invalid::new("objectives", format!("{name:?} is declared twice, apart from case; rename one")));
+        return Err(Invalid::new(
+            "objectives",
+            format!("{name:?} is declared twice, apart from case or spaces; rename one"),
+        ));
     }
     let optimised = objectives.iter().filter(|objective| objective.goal != Goal::Learn).count();
     require!(optimised <= 1, "objectives", "only one can be minimised or maximised; give the others the goal LEARN");

@@ -19,5 +19,7 @@ mod reproducibility;
 mod retries;
 mod rules;
 mod serving;
+mod stored;
 mod studies;
 mod telling;
+mod trust;

@@ -1,0 +1,90 @@
+//! One step of a batch, set up for its wave: the models that score, the rule that applies, and where to search.
+
+use std::sync::Arc;
+
+use ndarray::{Array2, Axis};
+
+use super::{
+    gate::{Distances, Gate},
+    left_out,
+    model::{Model, search_with},
+    policy::Step,
+    wave::{SPACING, WALKERS, Wave},
+};
+use crate::{
+    acquisition::{self, Output, Prepared, Situation},
+    gp::{Singular, Surrogate},
+    random::Random,
+    search::Search,
+    space::{Point, Region},
+    study::{Rule, Study},
+};
+
+const CANDIDATES: usize = 400;
+/// The model allows for this many pending and infeasible points. Older ones only keep their distance.
+const OCCUPIED: usize = 512;
+
+pub struct Stage<'a> {
+    rule: Rule,
+    /// The first of the models that score.
+    lead: &'a Model,
+    /// By objective name.
+    surrogates: Vec<(&'a str, &'a Surrogate)>,
+    search: Search<'a>,
+    turns: usize,
+}
+
+impl<'a> Stage<'a> {
+    /// `None` if the rule has no results to go by.
+    pub fn new(step: &Step<'a>, study: &'a Study, models: &'a [Arc<Model>], turns: usize) -> Option<Self> {
+        let mut models = Model::used_by(&step.rule, models, &study.spec);
+        models.retain(|model| model.results() > 0 || step.rule.only_explores());
+        let lead = *models.first()?;
+        // Equal results say nothing about where the optimum is, so the best that any rule can do is explore.
+        let rule = if lead.is_flat && !step.rule.only_explores() { Rule::MAX_UNC } else { step.rule.clone() };
+        let named = |model: &&'a Model| {
+            (study.spec.objectives[model.objective].name.as_str(), step.local.unwrap_or(&model.surrogate))
+        };
+        let surrogates: Vec<_> = models.iter().map(named).collect();
+        let search = search_with(surrogates[0].1, step.region.clone().unwrap_or_else(|| Region::whole(study.space())));
+        Some(Self { rule, lead, surrogates, search, turns })
+    }
+
+    /// Up to one point a turn, from the given candidates or else from a search, and the settings that applied.
+    pub fn choose(
+        &self,
+        given: Option<Array2<f64>>,
+        gate: &mut Gate,
+        random: &mut Random,
+    ) -> Result<(Vec<Point>, Rule), Singular> {
+        let (search, metric) = (&self.search, self.search.metric());
+        let keep =
+            Distances { metric: &metric, from_pending: SPACING, completed: Some(self.lead.modelled.points.view()) };
+        let mut occupied = gate.occupied(OCCUPIED);
+        let (acquisition, applied) = self.prepare(&occupied, gate, random)?;
+        let is_searched = given.is_none();
+        let mut wave =
+            Wave::new(acquisition, given.unwrap_or_else(|| search.candidates(CANDIDATES, random)), self.turns, keep);
+        if is_searched && self.rule.only_explores() && !self.lead.left_out.is_empty() {
+            let places = wave.climb(search, left_out::PLACES.max(2 * self.turns), gate, random);
+            let recalled = left_out::recall(&self.lead.left_out, places.view(), &metric);
+            occupied.append(Axis(0), recalled.view()).expect("all points have the same parameters");
+            wave = Wave::new(self.prepare(&occupied, gate, random)?.0, places, self.turns, keep);
+        } else if is_searched && !search.is_exhaustive() {
+            wave.climb(search, WALKERS, gate, random);
+        }
+        Ok((wave.pick(gate), applied))
+    }
+
+    fn prepare(&self, occupied: &Array2<f64>, gate: &Gate, random: &mut Random) -> Result<Prepared, Singular> {
+        let outputs = self.surrogates.iter().map(|(name, surrogate)| Output::new(name, surrogate, occupied.view()));
+        let situation = Situation {
+            outputs: outputs.collect::<Result<_, _>>()?,
+            pending: gate.pending(OCCUPIED),
+            search: &self.search,
+            results: self.lead.results(),
+            turns: self.turns,
+        };
+        Ok(acquisition::prepare(&self.rule, &situation, random))
+    }
+}
