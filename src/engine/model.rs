@@ -66,7 +66,14 @@ impl Model {
             let (low, estimate, high) = (quantile(-INTERVAL), quantile(0.0), quantile(INTERVAL));
             Prediction { estimate, sd: warp.deviation(mean, sd), low: low.min(estimate), high: high.max(estimate) }
         };
-        at.means.iter().zip(at.variances.sqrt()).map(predict).collect()
+        at.means.iter().zip((at.variances * self.doubt()).sqrt()).map(predict).collect()
+    }
+
+    /// The posterior takes its fitted hyperparameters for certain. Akaike's final prediction error puts the
+    /// variance that this leaves out at 2p / n, for p of them and n results.
+    fn doubt(&self) -> f64 {
+        let fitted = self.hyperparameters.as_ref().map_or(0, |hyperparameters| hyperparameters.0.len());
+        (1.0 + 2.0 * fitted as f64 / self.modelled.len().max(1) as f64).min(4.0)
     }
 
     /// The point of the result that the model rates best. There must be one.

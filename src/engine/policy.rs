@@ -1,5 +1,5 @@
 //! The default policy: which rule chooses next, and where, if the study and the Ask name none.
-//! `docs/benchmarks.md` says what each part was measured to be worth.
+//! Its constants are heuristics, chosen by ablation on the tuning half of `benches/efficiency.py`.
 
 use std::{cell::OnceCell, sync::Arc};
 
