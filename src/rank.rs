@@ -4,23 +4,45 @@ use ndarray::ArrayView1;
 
 /// Indices from the highest score down, with NaN last and ties in their given order.
 pub fn ranking(scores: ArrayView1<f64>) -> Vec<usize> {
-    top(scores, scores.len())
+    top(scores.iter().copied(), scores.len())
 }
 
-/// The start of the [`ranking`], without sorting the rest.
-pub fn top(scores: ArrayView1<f64>, count: usize) -> Vec<usize> {
+/// The start of the [`ranking`], in one pass and without keeping the rest.
+pub fn top(scores: impl IntoIterator<Item = f64>, count: usize) -> Vec<usize> {
     let order = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
-    let mut keyed: Vec<(f64, usize)> = scores.iter().map(|score| score.max(f64::NEG_INFINITY)).zip(0..).collect();
-    if count < keyed.len() {
-        keyed.select_nth_unstable_by(count, order);
-        keyed.truncate(count);
+    let (mut kept, mut bar) = (Vec::new(), f64::NEG_INFINITY);
+    for (index, score) in scores.into_iter().map(|score| score.max(f64::NEG_INFINITY)).enumerate() {
+        if score >= bar {
+            kept.push((score, index));
+        }
+        if kept.len() > 4 * count {
+            bar = kept.select_nth_unstable_by(count, order).1.0;
+            kept.truncate(count);
+        }
     }
-    keyed.sort_unstable_by(order);
-    keyed.into_iter().map(|(_, index)| index).collect()
+    kept.sort_unstable_by(order);
+    kept.into_iter().take(count).map(|(_, index)| index).collect()
 }
 
 /// The index of the highest score, of which there must be one.
 pub fn highest(scores: ArrayView1<f64>) -> usize {
     (0..scores.len())
         .fold(0, |best, index| if scores[index] > scores[best] || scores[best].is_nan() { index } else { best })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::normals;
+
+    #[test]
+    fn the_top_is_the_start_of_a_stable_sort() {
+        let scores = (normals(1, 500, 1).row(0).to_owned() * 5.0).round() + 0.0;
+        let mut sorted: Vec<usize> = (0..500).collect();
+        sorted.sort_by(|a, b| scores[*b].total_cmp(&scores[*a]));
+        for count in [0, 1, 7, 100, 500] {
+            assert_eq!(top(scores.clone(), count), sorted[..count]);
+        }
+        assert_eq!(top([f64::NAN, 1.0, 2.0], 9), [2, 1, 0]);
+    }
 }

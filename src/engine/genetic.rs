@@ -42,8 +42,8 @@ impl Breeder {
         let objective = study.spec.optimised().filter(|objective| !study.results(*objective).is_empty())?;
         let (space, results) = (study.space(), study.results(objective));
         let sign = study.spec.objectives[objective].goal.sign();
-        let merits: Vec<f64> = results.iter().map(|result| -sign * result.value).collect();
-        let parents = space.encode(top((&merits).into(), self.population).iter().map(|index| &results[*index].point));
+        let merits = results.iter().map(|result| -sign * result.value);
+        let parents = space.encode(top(merits, self.population).iter().map(|index| &results[*index].point));
         let parent = |rank: usize| parents.row(rank % parents.nrows());
         let pairs =
             (0..self.population).step_by(2).map(|rank| self.mate(space, parent(rank), parent(rank + 1), random));

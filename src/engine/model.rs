@@ -91,6 +91,6 @@ impl Model {
 pub fn search_with<'a>(surrogate: &Surrogate, region: Region<'a>) -> Search<'a> {
     const LEADERS: usize = 3;
     let gp = &surrogate.gp;
-    let leaders = gp.points().select(Axis(0), &top((-gp.fitted()).view(), LEADERS));
+    let leaders = gp.points().select(Axis(0), &top(-gp.fitted(), LEADERS));
     Search::new(region, &gp.kernel.lengthscales(), leaders)
 }

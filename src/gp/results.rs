@@ -39,12 +39,11 @@ impl Results {
 
     /// The rows of the `count` best results, best first.
     pub fn best(&self, count: usize) -> Vec<usize> {
-        top((-&self.values).view(), count)
+        top(self.values.iter().map(|value| -value), count)
     }
 
     /// The rows of the `count` results nearest the centre, nearest first.
     pub fn nearest(&self, centre: ArrayView1<f64>, metric: &Metric, count: usize) -> Vec<usize> {
-        let nearness: Array1<f64> = metric.squares(centre.view(), self.points.view()).map(|square| -square).collect();
-        top(nearness.view(), count)
+        top(metric.squares(centre.view(), self.points.view()).map(|square| -square), count)
     }
 }

@@ -32,10 +32,10 @@ pub struct Held {
 }
 
 impl Registry {
-    /// Studies get two fifths of the memory. The allocator cannot put a large factor where many small trials
+    /// Studies get a third of the memory. The allocator cannot put a large factor where many small trials
     /// were freed, so the process can take twice what they do, and work in progress needs the rest.
     pub fn new(memory: usize) -> Arc<Self> {
-        Arc::new(Self { budget: memory / 5 * 2, contents: Mutex::default() })
+        Arc::new(Self { budget: memory / 3, contents: Mutex::default() })
     }
 
     pub fn hold(self: &Arc<Self>, name: &str) -> Held {
