@@ -76,6 +76,10 @@ fn qualifies(study: &Study, result: &Observation) -> bool {
 
 /// Where the model expects the best result, among the points that may work.
 fn lowest_mean(study: &Study, model: &Model) -> Result<Point, Singular> {
+    // Equal results predict the same everywhere, and a tried point is the one that is sure.
+    if model.is_flat {
+        return Ok(study.space().decode(model.believed_best()));
+    }
     let (search, mut random) = (model.search(study.space()), read_stream(study));
     let surface = without_pending(&Rule::Mean, &study.spec, &[model], &search, &mut random)?;
     let candidates = search.candidates(CANDIDATES, &mut random);

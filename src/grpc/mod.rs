@@ -3,9 +3,10 @@
 mod handlers;
 mod status;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use tokio::net::TcpListener;
+use futures_util::FutureExt;
+use tokio::{net::TcpListener, time::sleep};
 use tonic::transport::{Server, server::TcpIncoming};
 use tower::util::MapResponseLayer;
 
@@ -24,6 +25,9 @@ pub enum Error {
     Transport(#[from] tonic::transport::Error),
 }
 
+/// How long calls in flight get to finish. A stream, such as a health watch, would never do so by itself.
+const GRACE: Duration = Duration::from_secs(10);
+
 /// Serves until `stop` completes and the calls in flight have been answered.
 pub async fn serve(listener: TcpListener, service: Arc<Service>, stop: impl Future<Output = ()>) -> Result<(), Error> {
     let (reporter, health) = tonic_health::server::health_reporter();
@@ -34,13 +38,16 @@ pub async fn serve(listener: TcpListener, service: Arc<Service>, stop: impl Futu
             .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
             .register_encoded_file_descriptor_set(tonic_types::pb::FILE_DESCRIPTOR_SET)
     };
-    Server::builder()
+    let stop = stop.shared();
+    let serving = Server::builder()
         .layer(MapResponseLayer::new(status::explain_oversized))
         .add_service(health)
         .add_service(reflection().build_v1()?)
         .add_service(reflection().build_v1alpha()?)
         .add_service(OptimizerServer::new(Handlers(service)).max_decoding_message_size(limits::REQUEST_BYTES))
-        .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), stop)
-        .await?;
-    Ok(())
+        .serve_with_incoming_shutdown(TcpIncoming::from(listener).with_nodelay(Some(true)), stop.clone());
+    tokio::select! {
+        outcome = serving => Ok(outcome?),
+        () = stop.then(|()| sleep(GRACE)) => Ok(()),
+    }
 }

@@ -54,6 +54,13 @@ fn the_predicted_best_is_not_where_experiments_fail() {
 }
 
 #[test]
+fn after_one_result_the_predicted_best_is_the_point_that_was_run() {
+    let study = Study::start(maximize([integer("x0", 0, 100)]));
+    study.import(line(&[(40.0, 63.2)]));
+    assert_eq!(study.call("Best", json!({}))["predicted"]["parameters"]["x0"].num(), 40.0);
+}
+
+#[test]
 fn an_ask_that_races_an_abandonment_is_never_told_that_the_space_is_exhausted() {
     let server = Server::start();
     for _ in 0..20 {
