@@ -1,5 +1,5 @@
 //! The default policy: which rule chooses next, and where, if the study and the Ask name none.
-//! Its constants are heuristics, chosen by ablation on the tuning half of `benches/efficiency.py`.
+//! Its constants are heuristics, chosen by ablation on the problems that `docs/benchmarks.md` names.
 
 use std::{cell::OnceCell, sync::Arc};
 

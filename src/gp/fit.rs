@@ -26,6 +26,7 @@ pub struct Evidence<'a> {
     /// In places. `None` learns the noise.
     noise_sd: Option<f64>,
     priors: Priors,
+    prior_scale: f64,
     /// For each result, the one at which the warp's slope is taken for the Jacobian.
     witnesses: Vec<usize>,
 }
@@ -47,7 +48,8 @@ impl<'a> Evidence<'a> {
         let runner_up = others.min_by(|a, b| places[*a].total_cmp(&places[*b])).unwrap_or(0);
         let witnesses = (0..places.len()).map(|index| if places[index] > 0.0 { index } else { runner_up }).collect();
         let (sites, priors) = (assumptions.frame.sites(points), Priors::new(&assumptions.frame));
-        Self { assumptions, points, sites, places, noise_sd, priors, witnesses }
+        let prior_scale = prior_scale(&places, noise_sd);
+        Self { assumptions, points, sites, places, noise_sd, priors, prior_scale, witnesses }
     }
 
     /// The best fit that descent reaches from any of the starts, unless none of them can be evaluated.
@@ -77,8 +79,7 @@ impl<'a> Evidence<'a> {
 
     /// The negative log posterior, up to a constant, and its gradient.
     pub(super) fn cost(&self, at: &Hyperparameters) -> Option<(f64, Array1<f64>)> {
-        let kernel =
-            at.kernel(&self.assumptions.frame, self.assumptions.shape, prior_scale(&self.places, self.noise_sd));
+        let kernel = at.kernel(&self.assumptions.frame, self.assumptions.shape, self.prior_scale);
         let curve = Curve::new(at.theta(), &self.places);
         let (values, slopes) = (self.places.mapv(|u| curve.value(u)), self.places.mapv(|u| curve.slope(u)));
         let noise = Noise::new(at, self.noise_sd);

@@ -2,7 +2,10 @@
 
 use ndarray::Array1;
 
-use super::priors::{Hyperparameters, Scalar};
+use super::{
+    priors::{Hyperparameters, Scalar},
+    warp::standard_unit,
+};
 
 /// A part that is the same at every result, and a part that the warp stretches.
 #[derive(Debug, Clone, Copy)]
@@ -30,6 +33,5 @@ impl Noise {
 /// The factor on the prior's variances. Results that agree better than their known noise are a
 /// coincidence, and no sign that the whole surface is that flat.
 pub fn prior_scale(places: &Array1<f64>, known_sd: Option<f64>) -> f64 {
-    let spread = Some(places.std(0.0)).filter(|spread| *spread > 1e-12).unwrap_or(1.0);
-    (2.0 * known_sd.unwrap_or(0.0) / spread).max(1.0).powi(2)
+    (2.0 * known_sd.unwrap_or(0.0) / standard_unit(places)).max(1.0).powi(2)
 }

@@ -67,6 +67,11 @@ impl Spread {
     }
 }
 
+/// What places are standardised by: their deviation, or 1 if they are all equal.
+pub fn standard_unit(places: &Array1<f64>) -> f64 {
+    Some(places.std(0.0)).filter(|deviation| *deviation > 1e-12).unwrap_or(1.0)
+}
+
 /// The curve from places to standardised values.
 #[derive(Debug, Clone, Copy)]
 pub struct Curve {
@@ -89,8 +94,7 @@ impl Curve {
         let theta = theta.abs().max(1e-6).copysign(theta);
         let raw = Self { theta, growth: theta.exp_m1(), centre: 0.0, scale: 1.0 };
         let bent = places.mapv(|place| raw.value(place));
-        let scale = Some(bent.std(0.0)).filter(|scale| *scale > 1e-12).unwrap_or(1.0);
-        Self { centre: bent.mean().unwrap_or(0.0), scale, ..raw }
+        Self { centre: bent.mean().unwrap_or(0.0), scale: standard_unit(&bent), ..raw }
     }
 
     pub fn value(&self, place: f64) -> f64 {
