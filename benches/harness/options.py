@@ -2,7 +2,25 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol, TypeVar
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+Case = TypeVar("Case", bound=Named)
+
+
+def selected(cases: Sequence[Case], only: Sequence[str] | None) -> list[Case]:
+    """The cases that --only leaves."""
+    kept = [case for case in cases if not only or any(text in case.name for text in only)]
+    if not kept:
+        raise SystemExit("no case matches --only")
+    return kept
 
 
 def positive(text: str) -> int:
@@ -25,6 +43,12 @@ class Options(ArgumentParser):
             flag, type=positive, nargs="+", default=default, help=f"{meaning} {default}"
         )
 
+    def add_first_seed(self) -> None:
+        self.add_argument("--first-seed", type=int, default=0, help="for fresh runs (0)")
+
+    def add_only(self) -> None:
+        self.add_argument("--only", nargs="+", metavar="TEXT", help="cases whose name holds this")
+
     def add_acquisition(self) -> None:
         example = """as in the API, such as '{"rovr": {}}' (the default policy)"""
         self.add_argument("--acquisition", type=json.loads, metavar="JSON", help=example)
@@ -42,5 +66,5 @@ class Options(ArgumentParser):
         """What `harness.race` reads."""
         self.set_defaults(peers=peers)
         self.add_acquisition()
-        self.add_argument("--only", nargs="+", metavar="TEXT", help="cases whose name holds this")
+        self.add_only()
         self.add_argument("--record", choices=peers, help="run this peer and store its curves")

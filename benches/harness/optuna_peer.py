@@ -8,6 +8,7 @@ import optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 
 from harness.problem import Choice, Integer, Parameter, Point, Problem, Real, Result
+from harness.tradeoff import Metrics, Tradeoff
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 warnings.filterwarnings("ignore", category=optuna.exceptions.ExperimentalWarning)
@@ -47,3 +48,33 @@ class Optuna:
 
     def tell(self, point: Point, value: float) -> None:
         self.study.tell(self.pending.pop(id(point)), value)
+
+
+class OptunaTrader:
+    """GPSampler, which infers its own reference point."""
+
+    def __init__(self, problem: Tradeoff, seed: int) -> None:
+        self.problem = problem
+        self.space = {p.name: distribution(p) for p in problem.space}
+        self.study = optuna.create_study(
+            sampler=optuna.samplers.GPSampler(seed=seed),
+            directions=["minimize"] * len(problem.objectives),
+        )
+
+    def load(self, points: Sequence[Point]) -> None:
+        for point in points:
+            metrics = self.problem.measure(point)
+            trial = optuna.create_trial(
+                params=point, distributions=self.space, values=self.problem.losses(metrics)
+            )
+            for name in self.problem.limits:
+                trial.set_constraint(name, metrics[name])
+            self.study.add_trial(trial)
+
+    def round(self) -> Metrics:
+        trial = self.study.ask(self.space)
+        metrics = self.problem.measure(trial.params)
+        for name in self.problem.limits:
+            trial.set_constraint(name, metrics[name])
+        self.study.tell(trial, self.problem.losses(metrics))
+        return metrics

@@ -24,10 +24,10 @@ def _run(index: int) -> Any:
 
 
 def over_seeds(
-    run: Callable[[Case, int], Outcome], cases: Sequence[Case], seeds: int
+    run: Callable[[Case, int], Outcome], cases: Sequence[Case], seeds: int, first: int = 0
 ) -> list[list[Outcome]]:
     """`run(case, seed)`, by case and then by seed. The caller must not have used gRPC yet."""
-    _jobs[:] = [partial(run, case, seed) for case in cases for seed in range(seeds)]
+    _jobs[:] = [partial(run, case, first + seed) for case in cases for seed in range(seeds)]
     with ProcessPoolExecutor(PROCESSES, multiprocessing.get_context("fork")) as pool:
         outcomes = list(pool.map(_run, range(len(_jobs))))
     return [outcomes[start : start + seeds] for start in range(0, len(outcomes), seeds)]

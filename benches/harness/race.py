@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from harness import recordings
+from harness.options import selected
 from harness.parallel import over_seeds
 from harness.peers import PEERS, TITLES, can_run
 from harness.problem import Array, Problem
@@ -81,10 +82,7 @@ def report(cases: Sequence[Case], ours: dict[str, Array], standings: Standings, 
 
 def race(benchmark: str, cases: Sequence[Case], options: Namespace) -> Standings:
     """Prints the comparison or, with --record, records the peer and exits."""
-    if options.only:
-        cases = [case for case in cases if any(text in case.name for text in options.only)]
-    if not cases:
-        raise SystemExit("no case matches --only")
+    cases = selected(cases, options.only)
     if options.record:
         record(benchmark, options.record, cases, options.seeds)
         raise SystemExit

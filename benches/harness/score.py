@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from harness.problem import Array, Problem
+from harness.tradeoff import Tradeoff
 
 
 def geometric_mean(values: ArrayLike) -> Array:
@@ -11,7 +12,7 @@ def geometric_mean(values: ArrayLike) -> Array:
     return np.asarray(np.exp(np.log(values).mean(axis=0)))
 
 
-def curve(runs: ArrayLike, problem: Problem) -> Array:
+def curve(runs: ArrayLike, problem: Problem | Tradeoff) -> Array:
     """A geometric mean over seeds, so that one lucky or stuck run does not decide."""
     return geometric_mean(np.asarray(runs) + problem.tolerance)
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from harness.problem import Array, Integer, Parameter, Point, Problem, Real, Result
 from harness.server import Server
+from harness.tradeoff import Metrics, Tradeoff
 
 METRIC = "y"
-RESULTS_PER_CALL = 2000  # keeps a request well under gRPC's 4 MiB
+ROWS_PER_CALL = 2000  # keeps a request well under gRPC's 4 MiB
 
 
 def parameter_spec(p: Parameter) -> dict[str, Any]:
@@ -33,7 +34,7 @@ def point_of(message: Any) -> Point:
 class Study:
     """It is told nothing of noise or budget, unless `spec` adds or replaces StudySpec fields."""
 
-    def __init__(self, server: Server, problem: Problem, seed: int, **spec: Any) -> None:
+    def __init__(self, server: Server, problem: Problem | Tradeoff, seed: int, **spec: Any) -> None:
         self.server, self.name = server, uuid.uuid4().hex
         self.pending: dict[int, int] = {}
         basics = {
@@ -48,8 +49,12 @@ class Study:
         return self.server.api[method](study=self.name, **fields)
 
     def load(self, results: Sequence[Result]) -> None:
-        for start in range(0, len(results), RESULTS_PER_CALL):
-            self.call("TellBatch", results=new_trials(results[start : start + RESULTS_PER_CALL]))
+        for start in range(0, len(results), ROWS_PER_CALL):
+            self.call("TellBatch", results=new_trials(results[start : start + ROWS_PER_CALL]))
+
+    def add_candidates(self, points: Sequence[Point]) -> None:
+        for start in range(0, len(points), ROWS_PER_CALL):
+            self.call("AddCandidates", points=points[start : start + ROWS_PER_CALL])
 
     def ask(self) -> Point:
         return self.ask_batch(1)[0]
@@ -67,6 +72,9 @@ class Study:
 
     def tell(self, point: Point, value: float) -> None:
         self.call("Tell", **self.outcome(point, value))
+
+    def fail(self, point: Point) -> None:
+        self.call("Tell", trial=self.pending.pop(id(point)), state="INFEASIBLE")
 
     def tell_batch(self, results: Sequence[Result]) -> None:
         self.call("TellBatch", results=[self.outcome(*result) for result in results])
@@ -89,6 +97,31 @@ class Study:
     def scores(self, points: Sequence[Point], acquisition: dict[str, Any]) -> Array:
         reply = self.call("Predict", points=points, acquisition=acquisition)
         return np.array([p.score for p in reply.points])
+
+
+class ServerTrader:
+    """Like the peer, it is given no reference point."""
+
+    def __init__(self, server: Server, problem: Tradeoff, seed: int, **spec: Any) -> None:
+        objectives = [
+            {"name": name, "goal": "MATCH", "target": problem.targets[name]}
+            if name in problem.targets
+            else {"name": name, "goal": "MINIMIZE"}
+            for name in problem.objectives
+        ]
+        limits = [{"metric": name, "max": 0} for name in problem.limits]
+        self.problem = problem
+        self.study = Study(server, problem, seed, objectives=objectives, limits=limits, **spec)
+
+    def load(self, points: Sequence[Point]) -> None:
+        results = [{"parameters": p, "metrics": self.problem.measure(p)} for p in points]
+        self.study.call("TellBatch", results=results)
+
+    def round(self) -> Metrics:
+        (trial,) = self.study.call("Ask").trials
+        metrics = self.problem.measure(point_of(trial))
+        self.study.call("Tell", trial=trial.id, metrics=metrics)
+        return metrics
 
 
 def in_batches(study: Study, problem: Problem, count: int, size: int | None) -> list[Point]:

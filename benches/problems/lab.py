@@ -4,8 +4,9 @@
   github.com/b-shields/edbo.
 - crossed_barrel.csv: Gongora et al., Sci. Adv. 6 (2020).
 - p3ht.csv: Bash et al., Adv. Funct. Mater. (2021).
+- perovskite.csv: Sun et al., Matter 4 (2021).
 
-The last two were collected by Liang et al., npj Comput. Mater. 7, 188 (2021), in
+The last three were collected by Liang et al., npj Comput. Mater. 7, 188 (2021), in
 github.com/PV-Lab/Benchmarking.
 """
 
@@ -30,12 +31,17 @@ def read_numbers(path: Path) -> tuple[Array, Array]:
     return table[:, :-1], table[:, -1]
 
 
+def replicate_means(x: Array, y: Array) -> tuple[Array, Array]:
+    """The distinct inputs, and the mean outcome of each."""
+    sites, site_of = np.unique(x, axis=0, return_inverse=True)
+    return sites, np.asarray(np.bincount(site_of, y) / np.bincount(site_of))
+
+
 def smooth(x: Array, y: Array, lengthscale: float, ridge: float) -> Callable[[Array], Array]:
     """Kernel ridge regression through the mean outcome of each distinct input."""
     from scipy.spatial.distance import cdist
 
-    sites, site_of = np.unique(x, axis=0, return_inverse=True)
-    means = np.bincount(site_of, y) / np.bincount(site_of)
+    sites, means = replicate_means(x, y)
 
     def kernel(rows: Array) -> Array:
         return np.asarray(np.exp(-cdist(rows, sites, "sqeuclidean") / (2 * lengthscale**2)))
@@ -90,6 +96,16 @@ def direct_arylation(data: Path) -> Problem:
         return losses[tuple(point[c] for c in columns)]
 
     return Problem("direct_arylation", space, function, min(losses.values()), 50, tolerance=2.0)
+
+
+def pool(data: Path, name: str, *, maximise: bool) -> tuple[Problem, list[Point]]:
+    """A problem that is known only at the designs that were measured, and those designs."""
+    sites, means = replicate_means(*read_numbers(data / f"{name}.csv"))
+    losses = dict(zip(map(tuple, sites), -means if maximise else means, strict=True))
+    bounds = list(zip(sites.min(axis=0), sites.max(axis=0), strict=True))
+    problem = box(name, bounds, lambda x: losses[tuple(x)], min(losses.values()), len(sites))
+    names = [p.name for p in problem.space]
+    return problem, [dict(zip(names, site, strict=True)) for site in sites.tolist()]
 
 
 def chemists(data: Path) -> list[list[float]]:
