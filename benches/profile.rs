@@ -65,7 +65,12 @@ fn hot_loops() -> Outcome {
         let (sites, typical) = (frame.sites(points.view()), Hyperparameters::typical(&frame));
         let assumptions = Assumptions { frame, shape: KernelShape::Matern52, noise_sd: None, mean: 0.0 };
         let gp = assumptions
-            .surrogate(&typical, spread, &Results { points, values, indices: (0..count).collect() }, count)?
+            .surrogate(
+                &typical,
+                spread,
+                &Results { points, values, errors: vec![None; count], indices: (0..count).collect() },
+                count,
+            )?
             .gp;
 
         let pair = fastest(|| gp.kernel.between(block.view(), &sites, count)) / (BLOCK * count) as f64;
@@ -114,7 +119,8 @@ async fn rounds() -> Outcome {
 }
 
 async fn create(service: &Arc<Service>, name: &str, seed: u32, count: usize, dimensions: usize) -> Outcome {
-    let objectives = vec![Objective { name: "y".into(), goal: Goal::Minimize, noise_sd: None }];
+    let objectives =
+        vec![Objective { name: "y".into(), goal: Goal::Minimize, target: None, reference: None, noise_sd: None }];
     let spec =
         Spec { name: name.into(), parameters: parameters(dimensions), objectives, seed: Some(seed), ..Spec::default() };
     let study = service.create(spec).await?;

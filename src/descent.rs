@@ -60,6 +60,11 @@ impl<'a> Descent<'a> {
         self.trial.as_ref()
     }
 
+    /// Lets the caller move that point, such as onto a constraint.
+    pub fn trial_mut(&mut self) -> Option<&mut [f64]> {
+        self.trial.as_mut()?.as_slice_mut()
+    }
+
     /// The lowest point so far. Its value is infinite if not even the start had one.
     pub fn lowest(self) -> (Array1<f64>, f64) {
         (self.point, self.value)

@@ -10,13 +10,17 @@ pub mod grpc;
 pub mod invalid;
 pub mod limits;
 pub mod linalg;
+mod normal;
 mod parallel;
+mod pareto;
 pub mod random;
 mod rank;
 pub mod search;
 pub mod service;
+pub mod sheet;
 pub mod space;
 pub mod store;
 pub mod study;
 #[cfg(test)]
 mod testing;
+pub mod web;

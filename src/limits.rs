@@ -7,9 +7,20 @@ use crate::invalid::{Invalid, require};
 pub const PARAMETERS: usize = 200;
 /// Options of a categorical parameter, or levels of a discrete one.
 pub const OPTIONS: usize = 10_000;
+/// Numbers that describe one option.
+pub const DESCRIPTORS: usize = 4_096;
+pub const CONSTRAINTS: usize = 100;
+pub const FORBIDDEN: usize = 10_000;
 pub const OBJECTIVES: usize = 8;
+pub const METRIC_LIMITS: usize = 16;
+pub const POOL: usize = 1_000_000;
+/// Amendments of one trial.
+pub const AMENDMENTS: usize = 100;
+/// A century, in microseconds.
+pub const LONGEST_LEASE: i64 = 100 * 365 * 86_400 * 1_000_000;
 pub const TRIALS_PER_ASK: usize = 2_000;
-pub const RESULTS_PER_BATCH: usize = 10_000;
+/// An import is one batch, since only that is stored whole or not at all.
+pub const RESULTS_PER_BATCH: usize = 250_000;
 pub const POINTS_PER_PREDICT: usize = 10_000;
 /// Sample paths of one rule.
 pub const SAMPLES: u32 = 4_096;
@@ -25,7 +36,7 @@ pub const NAME_BYTES: usize = 256;
 /// Options, which may be SMILES strings or sequences, and the values of labels.
 pub const TEXT_BYTES: usize = 4_096;
 pub const NOTE_BYTES: usize = 65_536;
-pub const REQUEST_BYTES: usize = 16 << 20;
+pub const REQUEST_BYTES: usize = 64 << 20;
 /// What a gRPC client accepts by default.
 pub const REPLY_BYTES: usize = 4 << 20;
 /// What a reply's studies or trials may take, which leaves room for its other fields.

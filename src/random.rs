@@ -11,6 +11,8 @@ pub enum Purpose {
     Opening,
     Ask,
     Read,
+    /// For a point of the opening design that the space does not allow.
+    StandIn,
 }
 
 pub fn stream(seed: u32, purpose: Purpose, position: u64) -> Random {

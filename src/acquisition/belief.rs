@@ -1,6 +1,8 @@
 //! A rule as a formula in the posterior at one point.
 
-/// What one objective's model believes at a point.
+use super::scale::Scale;
+
+/// What one metric's model believes at a point.
 #[derive(Debug, Clone, Copy)]
 pub struct Belief<'a> {
     pub mean: f64,
@@ -31,13 +33,14 @@ pub trait Score {
     fn score(&self, turn: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64;
 
     /// Whether the anchors are [`super::Acquisition::landmarks`].
-    const PEAKS_AT_ANCHORS: bool = false;
+    fn peaks_at_anchors(&self) -> bool {
+        false
+    }
 
-    /// Hears the first output's mean at a point that has just become pending.
-    fn book(&mut self, _mean: f64) {}
+    /// Hears each output's mean at a point that has just become pending, and is likely to meet the limits.
+    fn book(&mut self, _means: &[f64]) {}
 
-    /// See [`super::Acquisition::plain`].
-    fn plain(&self, score: f64) -> f64 {
-        score
+    fn scale(&self) -> Scale {
+        Scale::Gain
     }
 }

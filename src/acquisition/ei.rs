@@ -3,10 +3,11 @@
 use super::{
     Prepared, Situation,
     belief::{Belief, Score, Slope},
-    normal::log_excess,
+    hypervolume,
     posterior_rule::PosteriorRule,
+    scale::Scale,
 };
-use crate::study::Rule;
+use crate::{normal::log_excess, study::Rule};
 
 struct LogEi {
     best: f64,
@@ -14,9 +15,10 @@ struct LogEi {
 }
 
 pub fn prepare(xi: f64, situation: &Situation) -> Prepared {
-    let gp = situation.outputs[0].known;
-    // Pending points count as good as predicted, or the improvement that they promise would be sought again.
-    let best = gp.fitted().into_iter().chain(gp.means(situation.pending)).fold(f64::INFINITY, f64::min);
+    if situation.outputs.len() <= hypervolume::MOST_OBJECTIVES && situation.blend.is_some() {
+        return (hypervolume::prepare(xi, situation), Rule::Ei { xi });
+    }
+    let best = situation.best();
     (PosteriorRule::pointwise(LogEi { best, xi }, situation), Rule::Ei { xi })
 }
 
@@ -30,12 +32,12 @@ impl Score for LogEi {
         sd.ln() + log_excess
     }
 
-    fn book(&mut self, mean: f64) {
-        self.best = self.best.min(mean);
+    fn book(&mut self, means: &[f64]) {
+        self.best = self.best.min(means[0]);
     }
 
-    fn plain(&self, score: f64) -> f64 {
-        score.exp()
+    fn scale(&self) -> Scale {
+        Scale::LogGain
     }
 }
 

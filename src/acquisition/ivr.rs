@@ -19,10 +19,10 @@ struct Ivr {
 const SPREAD: usize = 256;
 
 pub fn prepare(situation: &Situation, random: &mut Random) -> Prepared {
-    let region = &situation.search.region;
-    let anchors = match region.space.size() {
-        Some(..=SPREAD) => region.enumerate(),
-        _ => region.space.rows(Design::Sobol.points(region.space, random.random(), 1).take(SPREAD).flatten().collect()),
+    let space = situation.space;
+    let anchors = match space.listed().filter(|all| all.nrows() <= SPREAD) {
+        Some(all) => all.clone(),
+        None => space.rows(Design::Sobol.points(space, random.random(), 1).take(SPREAD).flatten().flatten().collect()),
     };
     // An error as modelled is a larger error in the objective's own units where the warp is flatter.
     let weigh = |Output { known, warp, .. }: &Output| {

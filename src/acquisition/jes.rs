@@ -8,11 +8,14 @@ use ndarray::Array1;
 use super::{
     Prepared, Situation,
     belief::{Belief, Score, Slope},
-    normal::{DEEPEST_CUT, log_cdf},
     optima::{DEFAULT_SAMPLES, Optima},
     posterior_rule::PosteriorRule,
 };
-use crate::{random::Random, study::Rule};
+use crate::{
+    normal::{DEEPEST_CUT, log_cdf},
+    random::Random,
+    study::Rule,
+};
 
 struct Jes {
     optimal_values: Array1<f64>,
@@ -28,12 +31,14 @@ pub fn prepare(samples: Option<u32>, situation: &Situation, random: &mut Random)
     let (samples, gp) = (samples.unwrap_or(DEFAULT_SAMPLES), situation.outputs[0].known);
     let Optima { points, values } = Optima::sample(situation, samples as usize, random);
     let least_noise = LEAST_NOISE * gp.kernel.scales.signal;
-    let score = Jes { optimal_values: values, expected_values: gp.means(points.view()), least_noise };
+    let score = Jes { optimal_values: values, expected_values: situation.losses(points.view()), least_noise };
     (PosteriorRule::anchored(score, situation, points.view()), Rule::Jes { samples: Some(samples) })
 }
 
 impl Score for Jes {
-    const PEAKS_AT_ANCHORS: bool = true;
+    fn peaks_at_anchors(&self) -> bool {
+        true
+    }
 
     fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
         let (belief, slope) = (beliefs[0], &mut slopes[0]);

@@ -6,11 +6,19 @@ use super::{
     Prepared, Situation,
     belief::{Belief, Score, Slope},
     posterior_rule::PosteriorRule,
+    scale::Scale,
 };
 use crate::study::{Rule, Width};
 
 pub struct Lcb {
-    pub kappa: f64,
+    kappa: f64,
+    scale: Scale,
+}
+
+impl Lcb {
+    pub fn new(kappa: f64, situation: &Situation) -> Self {
+        Self { kappa, scale: situation.beating_the_best() }
+    }
 }
 
 pub fn prepare(width: Option<Width>, situation: &Situation) -> Prepared {
@@ -24,7 +32,7 @@ pub fn prepare(width: Option<Width>, situation: &Situation) -> Prepared {
             (2.0 * ((dimensions * (round * PI).powi(2) / 6.0).ln() - delta.ln())).sqrt()
         }
     };
-    (PosteriorRule::pointwise(Lcb { kappa }, situation), Rule::Lcb { width: Some(width) })
+    (PosteriorRule::pointwise(Lcb::new(kappa, situation), situation), Rule::Lcb { width: Some(width) })
 }
 
 impl Score for Lcb {
@@ -32,5 +40,9 @@ impl Score for Lcb {
         slopes[0].mean = -1.0;
         slopes[0].variance = self.kappa / (2.0 * beliefs[0].sd());
         self.kappa * beliefs[0].sd() - beliefs[0].mean
+    }
+
+    fn scale(&self) -> Scale {
+        self.scale
     }
 }

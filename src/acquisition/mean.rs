@@ -4,5 +4,5 @@ use super::{Prepared, Situation, lcb::Lcb, posterior_rule::PosteriorRule};
 use crate::study::Rule;
 
 pub fn prepare(situation: &Situation) -> Prepared {
-    (PosteriorRule::pointwise(Lcb { kappa: 0.0 }, situation), Rule::Mean)
+    (PosteriorRule::pointwise(Lcb::new(0.0, situation), situation), Rule::Mean)
 }

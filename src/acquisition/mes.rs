@@ -5,11 +5,14 @@ use ndarray::Array1;
 use super::{
     Prepared, Situation,
     belief::{Belief, Score, Slope},
-    normal::{DEEPEST_CUT, log_cdf},
     optima::{DEFAULT_SAMPLES, Optima},
     posterior_rule::PosteriorRule,
 };
-use crate::{random::Random, study::Rule};
+use crate::{
+    normal::{DEEPEST_CUT, log_cdf},
+    random::Random,
+    study::Rule,
+};
 
 struct Mes {
     optimal_values: Array1<f64>,

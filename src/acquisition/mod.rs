@@ -2,32 +2,41 @@
 //!
 //! A rule is prepared once for a few picks, called turns. Most rules are a [`belief::Score`]: a formula
 //! in the posterior at one point, from which [`posterior_rule`] makes blocks, gradients and batches.
+//! Under any rule, a blend makes one loss of several objectives, and [`Guards`] weigh in the limits.
 
+mod anchored;
 mod belief;
+mod blend;
+mod boxes;
 mod ei;
+mod guards;
+mod hypervolume;
 mod ivr;
 mod jes;
 mod lcb;
 mod max_unc;
 mod mean;
 mod mes;
-mod normal;
 mod optima;
 mod pims;
 mod posterior_rule;
 mod rovr;
+mod samples;
+mod scale;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod thompson;
 
 use ndarray::{Array1, Array2, ArrayView2};
 
-use crate::{
-    gp::{Gp, Singular, Surrogate, Warp},
-    random::Random,
-    search::{Search, Surface},
-    study::Rule,
+pub use self::{
+    guards::Guards,
+    hypervolume::MOST_OBJECTIVES as HYPERVOLUME_OBJECTIVES,
+    scale::Scale,
+    situation::{Output, Situation},
 };
+use crate::{random::Random, search::Surface, study::Rule};
 
 /// A prepared rule. As a [`Surface`] it has one sheet for each turn.
 pub trait Acquisition: Surface {
@@ -42,52 +51,15 @@ pub trait Acquisition: Surface {
     }
 
     /// Treats a considered point as pending from now on. Nothing more may be considered after that.
-    fn book(&mut self, _index: usize) {}
+    fn book(&mut self, _index: usize, _is_feasible: bool) {}
 
-    /// The score as the API defines it, where the rule works on its logarithm.
-    fn plain(&self, score: f64) -> f64 {
-        score
-    }
-}
-
-/// One objective's model.
-#[derive(Clone)]
-pub struct Output<'a> {
-    pub name: &'a str,
-    /// Conditioned on the results, and on those and the pending points.
-    pub known: &'a Gp,
-    pub expected: Gp,
-    /// The noise variance of the next result.
-    pub noise: f64,
-    pub warp: Warp,
-}
-
-impl<'a> Output<'a> {
-    pub fn new(name: &'a str, surrogate: &'a Surrogate, pending: ArrayView2<f64>) -> Result<Self, Singular> {
-        Ok(Self {
-            name,
-            known: &surrogate.gp,
-            expected: surrogate.with_pending(pending)?,
-            noise: surrogate.next_noise,
-            warp: surrogate.warp,
-        })
-    }
-}
-
-/// What a rule is prepared from.
-pub struct Situation<'a> {
-    /// Every objective for a rule that only explores, and otherwise the optimised one.
-    pub outputs: Vec<Output<'a>>,
-    pub pending: ArrayView2<'a, f64>,
-    pub search: &'a Search<'a>,
-    /// How many results the study has, in or out of the model.
-    pub results: usize,
-    pub turns: usize,
+    fn scale(&self) -> Scale;
 }
 
 /// The rule, ready to score, and its settings with the defaults filled in.
 pub type Prepared = (Box<dyn Acquisition>, Rule);
 
+/// Its scores leave the guards out; see [`Guards::around`].
 pub fn prepare(rule: &Rule, situation: &Situation, random: &mut Random) -> Prepared {
     match rule {
         Rule::MaxUnc { weights } => max_unc::prepare(weights, situation),
@@ -101,4 +73,9 @@ pub fn prepare(rule: &Rule, situation: &Situation, random: &mut Random) -> Prepa
         Rule::Jes { samples } => jes::prepare(*samples, situation, random),
         Rule::Ivr => ivr::prepare(situation, random),
     }
+}
+
+/// The expected improvement of one objective, in its own units.
+pub fn expected_gain(situation: &Situation) -> Box<dyn Acquisition> {
+    hypervolume::prepare(0.0, situation)
 }

@@ -1,14 +1,13 @@
 //! Samples of where the optimum is and how good it is: the lowest point of each of many sample paths.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, Axis};
 
-use super::Situation;
+use super::{Situation, samples::Samples};
 use crate::{
-    gp::{Gp, Paths},
     parallel,
     random::{Random, fork},
     rank::highest,
-    search::{Search, Surface, Walker},
+    search::Walker,
 };
 
 pub struct Optima {
@@ -27,33 +26,24 @@ impl Optima {
         let (gp, search) = (situation.outputs[0].known, situation.search);
         let bundles = (0..count).step_by(BUNDLE).map(|first| (BUNDLE.min(count - first), fork(random))).collect();
         let work = count * 200_000 + count * gp.size() * (gp.size() + 2_000);
-        let walkers =
-            parallel::map(bundles, work, |(size, mut random)| descend(gp, search, size, &mut random)).concat();
+        let walkers = parallel::map(bundles, work, |(size, mut random)| descend(situation, size, &mut random)).concat();
         Self { points: search.positions(&walkers), values: walkers.iter().map(|walker| -walker.height).collect() }
     }
 }
 
-fn descend(gp: &Gp, search: &Search, count: usize, random: &mut Random) -> Vec<Walker> {
-    let (paths, candidates) = (Paths::draw(gp, count, random), search.candidates(CANDIDATES, random));
+fn descend(situation: &Situation, count: usize, random: &mut Random) -> Vec<Walker> {
+    let (search, paths) = (situation.search, Samples::draw(situation, count, random));
+    let mut candidates = search.candidates(CANDIDATES, random);
+    if candidates.is_empty() {
+        candidates = situation.outputs[0].known.points().to_owned();
+    }
+    let (candidates, bar) = situation.guards.likeliest(candidates);
     let heights = -paths.values(candidates.view());
     let start = |(sheet, heights)| {
         let best = highest(heights);
         Walker { sheet, point: candidates.row(best).to_owned(), height: heights[best] }
     };
     let mut walkers: Vec<Walker> = heights.axis_iter(Axis(1)).enumerate().map(start).collect();
-    search.climb(&paths, &mut walkers, &|_| true, random);
+    search.climb(&paths, &mut walkers, &|point: ArrayView1<f64>| situation.guards.clears(point, bar), random);
     walkers
-}
-
-/// Each path upside down is a sheet.
-impl Surface for Paths {
-    fn heights(&self, sheets: &[usize], points: ArrayView2<f64>) -> Array1<f64> {
-        let values = self.values(points);
-        sheets.iter().enumerate().map(|(row, sheet)| -values[[row, *sheet]]).collect()
-    }
-
-    fn slopes(&self, sheets: &[usize], points: ArrayView2<f64>) -> (Array1<f64>, Array2<f64>) {
-        let (values, gradients) = self.gradients(sheets, points);
-        (-values, -gradients)
-    }
 }

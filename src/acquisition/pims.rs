@@ -5,11 +5,11 @@ use ndarray::Array1;
 use super::{
     Prepared, Situation,
     belief::{Belief, Score, Slope},
-    normal::log_cdf,
     optima::Optima,
     posterior_rule::PosteriorRule,
+    scale::Scale,
 };
-use crate::{random::Random, study::Rule};
+use crate::{normal::log_cdf, random::Random, study::Rule};
 
 struct LogPims {
     optimal_values: Array1<f64>,
@@ -30,7 +30,7 @@ impl Score for LogPims {
         score
     }
 
-    fn plain(&self, score: f64) -> f64 {
-        score.exp()
+    fn scale(&self) -> Scale {
+        Scale::LogGain
     }
 }

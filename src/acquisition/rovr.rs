@@ -6,11 +6,13 @@ use super::{
     belief::{Belief, Score, Slope},
     optima::Optima,
     posterior_rule::PosteriorRule,
+    scale::Scale,
 };
 use crate::{random::Random, study::Rule};
 
 struct Rovr {
     regularization: f64,
+    scale: Scale,
 }
 
 /// The square root has no gradient where nothing is left, so this share of an optimum's variance always is.
@@ -31,21 +33,25 @@ pub fn prepare(
     let optima = Optima::sample(situation, samples as usize, random);
     let regularization = regularization.unwrap_or_else(|| default_regularization(&optima, situation, random));
     let applied = Rule::Rovr { samples: Some(samples), regularization: Some(regularization) };
-    (PosteriorRule::anchored(Rovr { regularization }, situation, optima.points.view()), applied)
+    // A result that tells nothing leaves the optima's deviations as they are.
+    let untouched = situation.deviations(optima.points.view()).mean().unwrap_or(0.0);
+    let scale = Scale::Above { floor: -untouched, unit: untouched };
+    (PosteriorRule::anchored(Rovr { regularization, scale }, situation, optima.points.view()), applied)
 }
 
 /// As the optimum is pinned down, its σ becomes tiny beside the σ far away, and any constant c would turn
 /// the rule into MaxUnc. So c follows the ratio of the two, down to a floor that decays more slowly than 1/t.
 fn default_regularization(optima: &Optima, situation: &Situation, random: &mut Random) -> f64 {
-    let gp = &situation.outputs[0].expected;
-    let at_optima = gp.marginals(optima.points.view()).variances.sqrt().mean().unwrap_or(0.0);
+    let at_optima = situation.deviations(optima.points.view()).mean().unwrap_or(0.0);
     let spread = situation.search.region.uniform(64, random);
-    let widest = gp.marginals(spread.view()).variances.sqrt().fold(at_optima, |widest, sd| widest.max(*sd));
+    let widest = situation.deviations(spread.view()).fold(at_optima, |widest, sd| widest.max(*sd));
     (RELATIVE_WEIGHT * at_optima / widest).max(LEAST_WEIGHT / (situation.results as f64 + 1.0).sqrt())
 }
 
 impl Score for Rovr {
-    const PEAKS_AT_ANCHORS: bool = true;
+    fn peaks_at_anchors(&self) -> bool {
+        true
+    }
 
     fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
         let (belief, slope) = (beliefs[0], &mut slopes[0]);
@@ -62,5 +68,9 @@ impl Score for Rovr {
             slope.variance -= 0.5 * gain * *by_covariance;
         }
         score
+    }
+
+    fn scale(&self) -> Scale {
+        self.scale
     }
 }

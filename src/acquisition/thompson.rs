@@ -2,18 +2,19 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
-use super::{Acquisition, Prepared, Situation};
-use crate::{gp::Paths, random::Random, search::Surface, study::Rule};
+use super::{Acquisition, Prepared, Situation, samples::Samples, scale::Scale};
+use crate::{random::Random, search::Surface, study::Rule};
 
 struct Thompson {
-    paths: Paths,
+    paths: Samples,
+    scale: Scale,
     /// Considered points × turns.
     values: Array2<f64>,
 }
 
 pub fn prepare(situation: &Situation, random: &mut Random) -> Prepared {
-    let paths = Paths::draw(situation.outputs[0].known, situation.turns, random);
-    (Box::new(Thompson { paths, values: Array2::zeros((0, situation.turns)) }), Rule::Thompson)
+    let (paths, scale) = (Samples::draw(situation, situation.turns, random), situation.beating_the_best());
+    (Box::new(Thompson { paths, scale, values: Array2::zeros((0, situation.turns)) }), Rule::Thompson)
 }
 
 impl Surface for Thompson {
@@ -33,5 +34,9 @@ impl Acquisition for Thompson {
 
     fn scores(&self, turn: usize) -> Array1<f64> {
         -&self.values.column(turn)
+    }
+
+    fn scale(&self) -> Scale {
+        self.scale
     }
 }

@@ -1,6 +1,8 @@
 //! The generated messages, and their passage to and from the domain's types.
 
+mod insights;
 mod paging;
+mod parameter;
 mod replies;
 mod requests;
 mod rule;
@@ -8,9 +10,16 @@ mod spec;
 mod values;
 
 pub use self::{
+    insights::{best_reply, diagnose_reply, predict_reply},
     paging::{list_studies, list_trials, page_size},
-    replies::{ask_reply, best_reply, predict_reply, study, tell_batch_reply, tell_reply, trial},
-    requests::{read_ask, read_predict, read_spec, read_tell, read_tell_batch},
+    replies::{
+        amend_reply, ask_reply, candidates_reply, get_trial_reply, preview_reply, study, tell_batch_reply, tell_reply,
+        trial, update_reply,
+    },
+    requests::{
+        read_amend, read_ask, read_candidates, read_predict, read_spec, read_tell, read_tell_batch, read_update,
+    },
+    values::timestamp,
 };
 
 /// Generated from `proto/`: the messages, a client and the server's trait.

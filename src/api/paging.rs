@@ -7,7 +7,11 @@ use super::{
     requests::read_state,
     v1,
 };
-use crate::{invalid::Invalid, limits, store::Summary, study::Study};
+use crate::{
+    invalid::Invalid,
+    limits,
+    study::{Study, Summary},
+};
 
 pub fn page_size(requested: u32) -> usize {
     if requested == 0 { 1_000 } else { requested as usize }
@@ -15,8 +19,7 @@ pub fn page_size(requested: u32) -> usize {
 
 /// A token is the name of the last study shown.
 pub fn list_studies(summaries: Vec<Summary>, more_stored: bool) -> v1::ListStudiesResponse {
-    let write = |Summary { creation, counts }| summary(creation.spec, creation.seed, creation.at, counts);
-    let (studies, left) = page(summaries.into_iter().map(write), usize::MAX);
+    let (studies, left) = page(summaries.into_iter().map(summary), usize::MAX, 0);
     let last = studies.last().and_then(|study| study.spec.as_ref()).filter(|_| more_stored || left.is_some());
     v1::ListStudiesResponse { next_page_token: last.map(|spec| spec.name.clone()).unwrap_or_default(), studies }
 }
@@ -33,13 +36,13 @@ pub fn list_trials(study: &Study, request: &v1::ListTrialsRequest) -> Result<v1:
     let matching = study.trials_from(first).filter(|found| {
         state.is_none_or(|state| found.state == state) && (worker.is_empty() || found.worker == *worker)
     });
-    let (trials, left) = page(matching.map(|found| trial(study, found)), page_size(request.page_size));
+    let (trials, left) = page(matching.map(|found| trial(study, found)), page_size(request.page_size), 0);
     Ok(v1::ListTrialsResponse { trials, next_page_token: left.map(|next| next.id.to_string()).unwrap_or_default() })
 }
 
-/// As many items as fit, and the first one that did not.
-fn page<M: Message>(items: impl Iterator<Item = M>, most: usize) -> (Vec<M>, Option<M>) {
-    let (mut page, mut bytes) = (Vec::new(), 0);
+/// As many items as fit a reply of which so many bytes are taken, and the first one that did not.
+pub(super) fn page<M: Message>(items: impl Iterator<Item = M>, most: usize, taken: usize) -> (Vec<M>, Option<M>) {
+    let (mut page, mut bytes) = (Vec::new(), taken);
     for item in items {
         bytes += prost::encoding::message::encoded_len(1, &item);
         if page.len() == most || (bytes > limits::REPLY_CONTENT_BYTES && !page.is_empty()) {

@@ -4,29 +4,65 @@ use prost::Message;
 use sha2::{Digest, Sha256};
 
 use super::{
+    parameter::read_parameters,
     rule::read_rule,
     v1,
-    values::{read_enum, read_values},
+    values::{read_duration, read_each, read_enum, read_points, read_values},
 };
 use crate::{
     invalid::{Invalid, require},
     limits::{self, check_count, check_text},
     service::{Ask, Told},
     space::Written,
-    study::{Report, RequestKey, Rule, Spec, State},
+    study::{Amend, Order, Report, RequestKey, Revision, Rule, Spec, State},
 };
 
-pub fn read_spec(request: v1::CreateStudyRequest) -> Result<Spec, Invalid> {
-    let spec =
-        request.spec.ok_or_else(|| Invalid::new("spec", "is required, with a name, parameters and objectives"))?;
+pub fn read_spec(spec: Option<v1::StudySpec>) -> Result<Spec, Invalid> {
+    let spec = spec.ok_or_else(|| Invalid::new("spec", "is required, with a name, parameters and objectives"))?;
     let fits = spec.encoded_len() <= limits::REPLY_CONTENT_BYTES;
     require!(fits, "spec", "would not fit a 4 MiB reply; use fewer or shorter options");
     Spec::try_from(spec).map_err(|error| error.within("spec"))
 }
 
+pub fn read_update(request: v1::UpdateStudyRequest) -> Result<(Revision, Option<RequestKey>), Invalid> {
+    let key = request_key("UpdateStudy", &request.request_id, &request)?;
+    let revision = Revision {
+        // With no spec, the fields of the mask are cleared.
+        spec: read_spec(Some(request.spec.unwrap_or_default()))?,
+        fields: request.update_mask.unwrap_or_default().paths,
+        expected: request.revision,
+        backfill: read_values("backfill", request.backfill)?,
+    };
+    Ok((revision, key))
+}
+
+pub fn read_candidates(request: v1::AddCandidatesRequest) -> Result<Vec<Written>, Invalid> {
+    read_points("points", request.points)
+}
+
 pub fn read_ask(request: v1::AskRequest) -> Result<Ask, Invalid> {
-    let key = request_key("Ask", &request.request_id, &request)?;
-    Ok(Ask { count: request.count, rule: read_rule(request.acquisition), worker: request.worker, request: key })
+    let key = request_key("Ask", &request.request_id, &request)?.filter(|_| !request.preview);
+    let order = Order {
+        rule: read_rule(request.acquisition),
+        fixed: read_values("fixed", request.fixed)?,
+        narrow: read_parameters("narrow", request.narrow)?,
+        shared: request.shared,
+    };
+    let (lease, is_preview) = (request.lease.map(read_duration), request.preview);
+    Ok(Ask { count: request.count, order, worker: request.worker, lease, is_preview, request: key })
+}
+
+pub fn read_amend(request: v1::AmendRequest) -> Result<(Amend, Option<RequestKey>), Invalid> {
+    let key = request_key("Amend", &request.request_id, &request)?;
+    let amend = Amend {
+        trial: request.trial,
+        metrics: read_values("metrics", request.metrics)?,
+        errors: read_values("errors", request.errors)?,
+        parameters: read_values("parameters", request.parameters)?,
+        state: read_state(request.state)?,
+        reason: request.reason,
+    };
+    Ok((amend, key))
 }
 
 pub fn read_tell(request: v1::TellRequest) -> Result<(Told, Option<RequestKey>), Invalid> {
@@ -46,8 +82,7 @@ pub fn read_tell_batch(request: v1::TellBatchRequest) -> Result<(Told, Option<Re
 }
 
 pub fn read_predict(request: v1::PredictRequest) -> Result<(Vec<Written>, Option<Rule>), Invalid> {
-    let read = |(index, point)| read_values(&format!("points[{index}]"), Some(point));
-    Ok((request.points.into_iter().enumerate().map(read).collect::<Result<_, _>>()?, read_rule(request.acquisition)))
+    Ok((read_points("points", request.points)?, read_rule(request.acquisition)))
 }
 
 pub(super) fn read_state(number: i32) -> Result<Option<State>, Invalid> {
@@ -57,6 +92,7 @@ pub(super) fn read_state(number: i32) -> Result<Option<State>, Invalid> {
         v1::trial::State::Completed => Some(State::Completed),
         v1::trial::State::Infeasible => Some(State::Infeasible),
         v1::trial::State::Abandoned => Some(State::Abandoned),
+        v1::trial::State::Expired => Some(State::Expired),
     })
 }
 
@@ -64,16 +100,12 @@ fn read_report(request: v1::TellRequest) -> Result<Report, Invalid> {
     Ok(Report {
         trial: request.trial,
         metrics: read_values("metrics", request.metrics)?,
+        errors: read_values("errors", request.errors)?,
         parameters: read_values("parameters", request.parameters)?,
         state: read_state(request.state)?,
         note: request.note,
         labels: request.labels,
     })
-}
-
-fn read_each<T, R>(field: &str, items: Vec<T>, read: impl Fn(T) -> Result<R, Invalid>) -> Result<Vec<R>, Invalid> {
-    let read = |(index, item)| read(item).map_err(|error| error.within(format!("{field}[{index}]")));
-    items.into_iter().enumerate().map(read).collect()
 }
 
 /// The digest is of the request as this server encodes it, so a client's order of fields does not matter.

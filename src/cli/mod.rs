@@ -1,5 +1,6 @@
 //! The command line, one file a subcommand.
 
+mod copy;
 mod serve;
 
 use std::process::ExitCode;
@@ -12,11 +13,16 @@ use clap::Parser;
 enum Command {
     /// Serve the gRPC API
     Serve(serve::Serve),
+    /// Copy a store, even one in use
+    Copy(copy::Copy),
 }
 
 pub fn run() -> ExitCode {
-    let Command::Serve(serve) = Command::parse();
-    match serve.run() {
+    let outcome = match Command::parse() {
+        Command::Serve(serve) => serve.run(),
+        Command::Copy(copy) => copy.run(),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");

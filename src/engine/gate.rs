@@ -5,13 +5,15 @@ use std::collections::HashSet;
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis};
 
 use crate::{
-    space::{Metric, Point, Region},
+    space::{Metric, Point, Space},
     study::Study,
 };
 
 /// Knows the study's trials, and the points that this Ask has chosen so far.
+#[derive(Clone)]
 pub struct Gate<'a> {
     study: &'a Study,
+    space: &'a Space,
     chosen: HashSet<Point>,
     /// The latest pending points, then the chosen ones.
     pending: Array2<f64>,
@@ -24,7 +26,7 @@ pub struct Gate<'a> {
 pub struct Distances<'a> {
     pub metric: &'a Metric,
     pub from_pending: f64,
-    /// With these completed points: stay off them, and out of the shadow of infeasible ones.
+    /// Completed points to stay off.
     pub completed: Option<ArrayView2<'a, f64>>,
 }
 
@@ -32,18 +34,16 @@ pub struct Distances<'a> {
 const REMEMBERED: usize = 4096;
 /// Of more free points than this, an even share is listed.
 const MOST_LISTED: usize = 4096;
-/// A point counts as infeasible where the nearest failure is within this share of the way to the nearest
-/// success. Suggestions thereby close in on the edge of a failing region by halves.
-const SHADOW: f64 = 0.9;
 /// Nearer than this to a completed point, an experiment is the same one but for rounding.
 const SAME: f64 = 1e-6;
 
 impl<'a> Gate<'a> {
-    pub fn new(study: &'a Study) -> Self {
-        let mut pending: Vec<&Point> = study.pending_points().rev().take(REMEMBERED).collect();
+    /// `space` is the part of the study's that this Ask may use.
+    pub fn new(study: &'a Study, space: &'a Space) -> Self {
+        let mut pending: Vec<&Point> = study.pending().values().rev().take(REMEMBERED).collect();
         pending.reverse();
-        let infeasible = study.space().encode(study.infeasible_points().iter().rev().take(REMEMBERED));
-        Self { study, chosen: HashSet::new(), pending: study.space().encode(pending), infeasible }
+        let infeasible = space.encode(study.infeasible().values().rev().take(REMEMBERED));
+        Self { study, space, chosen: HashSet::new(), pending: space.encode(pending), infeasible }
     }
 
     /// The latest `count` pending or chosen points.
@@ -60,39 +60,46 @@ impl<'a> Gate<'a> {
         occupied
     }
 
+    /// Whether the point is allowed, and has no trial yet.
     pub fn is_new(&self, coordinates: ArrayView1<f64>) -> bool {
-        let point = self.study.space().decode(coordinates);
-        !self.chosen.contains(&point) && !self.study.is_taken(&point)
+        let point = self.space.decode(coordinates);
+        !self.chosen.contains(&point) && !self.study.is_taken(&point) && self.allows(&point)
+    }
+
+    /// Like [`Self::is_new`], but a study with replicates may go back to a point.
+    pub fn is_open(&self, coordinates: ArrayView1<f64>) -> bool {
+        if !self.study.spec.repeats() {
+            return self.is_new(coordinates);
+        }
+        let point = self.space.decode(coordinates);
+        !self.study.bars(&point) && self.allows(&point)
+    }
+
+    /// Every source of points sees to this already. It is checked here too, since it must never fail.
+    fn allows(&self, point: &Point) -> bool {
+        self.space.obeys(point) && (!self.study.spec.pool || self.study.is_candidate(point))
     }
 
     pub fn admits(&self, coordinates: ArrayView1<f64>, keep: Distances) -> bool {
-        let is_clear = |completed| {
-            !keep.metric.any_within(SAME, coordinates, completed)
-                && !self.is_shadowed(coordinates, keep.metric, completed)
-        };
         !keep.metric.any_within(keep.from_pending, coordinates, self.pending.view())
-            && self.is_new(coordinates)
-            && keep.completed.is_none_or(is_clear)
-    }
-
-    /// Whether an experiment here would likely fail, as the trials around it did.
-    pub fn is_shadowed(&self, coordinates: ArrayView1<f64>, metric: &Metric, completed: ArrayView2<f64>) -> bool {
-        !self.infeasible.is_empty()
-            && metric.nearest(coordinates, self.infeasible.view()) < SHADOW * metric.nearest(coordinates, completed)
+            && self.is_open(coordinates)
+            && keep.completed.is_none_or(|completed| !keep.metric.any_within(SAME, coordinates, completed))
     }
 
     pub fn take(&mut self, coordinates: ArrayView1<f64>) -> Point {
-        let point = self.study.space().decode(coordinates);
+        let point = self.space.decode(coordinates);
         self.chosen.insert(point.clone());
         self.pending.push_row(coordinates).expect("all points have the same parameters");
         point
     }
 
-    /// The points that are still new, if the space is so full that random draws might miss them.
-    pub fn last_free_points(&self) -> Option<Array2<f64>> {
-        let space = self.study.space();
-        space.size().filter(|size| *size <= 4 * (self.study.trial_count() + self.chosen.len()))?;
-        let all = Region::whole(space).enumerate();
+    /// The points that are still new, if the space is so full that random draws might not find `wanted` more.
+    pub fn last_free_points(&self, wanted: usize) -> Option<Array2<f64>> {
+        let space = self.space;
+        let all = space
+            .listed()
+            .cloned()
+            .or_else(|| space.list(4 * (self.study.trial_count() + self.chosen.len() + wanted)))?;
         let free: Vec<_> = all.rows().into_iter().filter(|row| self.is_new(*row)).collect();
         Some(space.rows(free.iter().step_by(free.len() / MOST_LISTED + 1).flatten().copied().collect()))
     }

@@ -3,12 +3,8 @@
 use ndarray::{Array2, ArrayView1};
 use rand::RngExt;
 
-use crate::{
-    random::Random,
-    rank::top,
-    space::Space,
-    study::{Spec, Study},
-};
+use super::ground::Ground;
+use crate::{random::Random, rank::top, space::Space, study::Spec};
 
 /// The genetic settings, with the defaults filled in.
 pub struct Breeder {
@@ -38,16 +34,26 @@ impl Breeder {
     }
 
     /// One generation, as many as the population holds. There is none before the first result.
-    pub fn offspring(&self, study: &Study, random: &mut Random) -> Option<Array2<f64>> {
-        let objective = study.spec.optimised().filter(|objective| !study.results(*objective).is_empty())?;
-        let (space, results) = (study.space(), study.results(objective));
-        let sign = study.spec.objectives[objective].goal.sign();
-        let merits = results.iter().map(|result| -sign * result.value);
-        let parents = space.encode(top(merits, self.population).iter().map(|index| &results[*index].point));
+    pub fn offspring(&self, ground: &Ground, random: &mut Random) -> Option<Array2<f64>> {
+        let (study, space) = (ground.study, ground.space);
+        let parents = match &ground.standing {
+            Some(standing) => standing.ranked.clone(),
+            None => {
+                let model = *ground.models.aimed(&study.spec).first()?;
+                let results = study.results(model.measure);
+                let merits = results.iter().map(|result| -model.sign * result.value);
+                space.encode(top(merits, self.population).iter().map(|index| &results[*index].point))
+            }
+        };
+        parents.first()?;
         let parent = |rank: usize| parents.row(rank % parents.nrows());
         let pairs =
             (0..self.population).step_by(2).map(|rank| self.mate(space, parent(rank), parent(rank + 1), random));
-        Some(space.rows(pairs.flatten().take(self.population).flatten().collect()))
+        Some(
+            space.rows(
+                pairs.flatten().take(self.population).filter_map(|child| space.settle(child)).flatten().collect(),
+            ),
+        )
     }
 
     /// Two children that mirror each other about the parents' midpoint, until mutation and the bounds part them.

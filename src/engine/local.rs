@@ -24,7 +24,8 @@ const MOST_RESULTS: usize = 64;
 
 impl<'a> Local<'a> {
     /// The model of the nearer results, once there are enough of them to fit one.
-    pub fn around(centre: ArrayView1<f64>, model: &Model, space: &'a Space) -> Option<Self> {
+    /// `searched` is the part of the study's space that the Ask leaves.
+    pub fn around(centre: ArrayView1<f64>, model: &Model, space: &Space, searched: &'a Space) -> Option<Self> {
         let count = ((SHARE * model.results() as f64) as usize).min(MOST_RESULTS);
         // A fixed prior is used as it is.
         if count < 2 * space.dimensions() + 5 || model.hyperparameters.is_none() {
@@ -36,8 +37,8 @@ impl<'a> Local<'a> {
         let near = near.select(&near.nearest(centre, &metric, count));
         let spread = Some(Spread::of(near.values.iter().copied())).filter(|spread| !spread.is_flat)?;
 
-        let region = Region::around(space, &near.points);
-        let upright = Frame::new(&region);
+        let (region, upright) =
+            (Region::around(searched, &near.points), Frame::new(&Region::around(space, &near.points)));
         let better = near.points.select(Axis(0), &near.best((SHARE * count as f64) as usize));
         let frame = Arc::new(upright.along(better.view()).unwrap_or(upright));
         let assumptions = Assumptions { frame, ..model.assumptions.clone() };

@@ -6,41 +6,65 @@
 mod basin;
 mod batch;
 mod best;
+mod diagnose;
+mod failures;
 mod gate;
 mod genetic;
+mod ground;
 mod left_out;
 mod local;
 mod model;
 mod opening;
 mod policy;
 mod predict;
+mod proposal;
 mod refit;
+mod shared;
 mod stage;
 mod subset;
 mod wave;
 
 use std::sync::{
-    Arc, Mutex, PoisonError,
+    Arc,
     atomic::{AtomicUsize, Ordering},
 };
 
-use self::model::Model;
+use parking_lot::Mutex;
+
 pub use self::{
-    batch::Proposal,
     best::{Best, Rated},
+    diagnose::{Check, Diagnosis},
     predict::Forecast,
+    proposal::Proposal,
+};
+use self::{
+    failures::Failures,
+    model::{Model, Models},
 };
 use crate::{
     gp::Singular,
+    space::Space,
     study::{Refusal, Spec, Study},
 };
 
 /// Keeps one study's models between calls.
 #[derive(Debug, Default)]
 pub struct Engine {
-    /// By objective.
-    cached: Mutex<Vec<Option<Arc<Model>>>>,
-    bytes: AtomicUsize,
+    cache: Mutex<Cache>,
+    pooled: Mutex<Option<Pooled>>,
+    model_bytes: AtomicUsize,
+    pool_bytes: AtomicUsize,
+}
+
+/// The space of a study with a pool, after the revision and the number of candidates that it is of.
+type Pooled = ((u32, usize), Arc<Space>);
+
+#[derive(Debug, Default)]
+struct Cache {
+    rewrites: u64,
+    /// By measure.
+    models: Vec<Option<Arc<Model>>>,
+    failures: Option<Arc<Failures>>,
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -52,21 +76,38 @@ pub enum Error {
 }
 
 impl Engine {
-    /// An estimate of the memory that the cached models take.
+    /// An estimate of the memory that the cache takes.
     pub fn bytes(&self) -> usize {
-        self.bytes.load(Ordering::Relaxed)
+        self.model_bytes.load(Ordering::Relaxed) + self.pool_bytes.load(Ordering::Relaxed)
     }
 
-    /// The models of the objectives that have one.
-    fn models(&self, study: &Study) -> Result<Vec<Arc<Model>>, Singular> {
-        // A panic cannot leave a half-made model behind, so the lock's poison means nothing.
-        let mut cached = self.cached.lock().unwrap_or_else(PoisonError::into_inner);
-        cached.resize(study.spec.objectives.len(), None);
-        for (objective, slot) in cached.iter_mut().enumerate() {
-            *slot = refit::current(study, objective, slot.take())?;
+    fn models(&self, study: &Study) -> Result<Models, Singular> {
+        // A panic leaves a slot empty, never half made.
+        let mut cache = self.cache.lock();
+        if cache.rewrites != study.rewrites() {
+            *cache = Cache { rewrites: study.rewrites(), ..Cache::default() };
         }
-        self.bytes.store(cached.iter().flatten().map(|model| model.bytes()).sum(), Ordering::Relaxed);
-        Ok(cached.iter().flatten().cloned().collect())
+        cache.models.resize(study.spec.measures.len(), None);
+        for (measure, slot) in cache.models.iter_mut().enumerate() {
+            *slot = refit::current(study, measure, slot.take())?;
+        }
+        cache.failures = Failures::current(study, cache.failures.take())?;
+        let models =
+            Models { each: cache.models.iter().flatten().cloned().collect(), failures: cache.failures.clone() };
+        self.model_bytes.store(models.bytes(), Ordering::Relaxed);
+        Ok(models)
+    }
+
+    /// The space that the candidates leave, if the study has a pool.
+    fn pooled(&self, study: &Study) -> Option<Arc<Space>> {
+        let (mut cached, key) = (self.pooled.lock(), (study.revision, study.candidates().len()));
+        cached.take_if(|(earlier, _)| *earlier != key);
+        let space = study
+            .spec
+            .pool
+            .then(|| cached.get_or_insert_with(|| (key, Arc::new(study.space().pooled(study.candidates())))).1.clone());
+        self.pool_bytes.store(space.as_ref().map_or(0, |space| space.bytes()), Ordering::Relaxed);
+        space
     }
 }
 

@@ -1,20 +1,79 @@
-//! One objective's model, and what can be read from it.
+//! The metrics' models, and what can be read from them.
 
 use std::sync::Arc;
 
-use ndarray::{ArrayView1, ArrayView2, Axis};
+use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 
+use super::failures::Failures;
 use crate::{
-    gp::{Assumptions, Hyperparameters, Results, Surrogate},
-    rank::{highest, top},
-    search::Search,
-    space::{Region, Space},
-    study::{Fit, Prediction, Rule, Spec},
+    acquisition::{Guards, Output},
+    gp::{Assumptions, Hyperparameters, Results, Singular, Surrogate},
+    rank::highest,
+    study::{CheckedSpec, Fit, Goal, Prediction, Predictions, Rule},
 };
+
+#[derive(Debug, Clone, Default)]
+pub struct Models {
+    /// Of the measures that have one.
+    pub each: Vec<Arc<Model>>,
+    pub failures: Option<Arc<Failures>>,
+}
+
+/// Points are taken this many at a time, which bounds the memory of a large request.
+pub const CHUNK: usize = 1024;
+
+impl Models {
+    /// Those that this rule scores by.
+    pub fn used_by(&self, rule: &Rule, spec: &CheckedSpec) -> Vec<&Model> {
+        let is_used = |model: &&Model| {
+            spec.measures[model.measure].goal.is_some_and(|goal| rule.only_explores() || goal != Goal::Learn)
+        };
+        self.each.iter().map(Arc::as_ref).filter(is_used).collect()
+    }
+
+    /// Those of the objectives that have an optimum, and a result.
+    pub fn aimed(&self, spec: &CheckedSpec) -> Vec<&Model> {
+        self.used_by(&Rule::Mean, spec).into_iter().filter(|model| model.results() > 0).collect()
+    }
+
+    pub fn guards<'a>(&'a self, spec: &'a CheckedSpec, pending: ArrayView2<f64>) -> Result<Guards<'a>, Singular> {
+        let mut guards = Guards::default();
+        for model in &self.each {
+            let measure = &spec.measures[model.measure];
+            if let Some((min, max)) = measure.limit {
+                let limit = if model.sign > 0.0 { (min, max) } else { (-max, -min) };
+                guards.limit(Output::new(measure, &model.surrogate, pending)?, limit);
+            }
+        }
+        self.failures.iter().for_each(|failures| guards.failures(&failures.gp));
+        Ok(guards)
+    }
+
+    /// For each point, what every model believes there.
+    pub fn predictions(&self, spec: &CheckedSpec, points: ArrayView2<f64>) -> Vec<Predictions> {
+        let mut all = vec![Predictions::new(); points.nrows()];
+        for model in &self.each {
+            let beliefs = points.axis_chunks_iter(Axis(0), CHUNK).flat_map(|chunk| model.predict(chunk));
+            for (predictions, belief) in all.iter_mut().zip(beliefs) {
+                predictions.push((spec.measures[model.measure].name.clone(), belief));
+            }
+        }
+        all
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.each
+            .iter()
+            .map(|model| model.bytes())
+            .chain(self.failures.iter().map(|failures| failures.gp.bytes()))
+            .sum()
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Model {
-    pub objective: usize,
+    /// Its position in the spec.
+    pub measure: usize,
     pub surrogate: Surrogate,
     pub assumptions: Assumptions,
     /// The results in the GP, in its order.
@@ -29,7 +88,7 @@ pub struct Model {
     pub bulk: usize,
     /// The logged fit that this one started from.
     pub previous: Option<Arc<Fit>>,
-    /// The factor that turns the objective into one to minimise, and back.
+    /// The factor that turns the metric into one to minimise, and back.
     pub sign: f64,
 }
 
@@ -37,13 +96,7 @@ pub struct Model {
 const INTERVAL: f64 = 1.959963984540054;
 
 impl Model {
-    /// The models that this rule scores by.
-    pub fn used_by<'a>(rule: &Rule, models: &'a [Arc<Self>], spec: &Spec) -> Vec<&'a Self> {
-        let is_used = |model: &&Self| rule.only_explores() || Some(model.objective) == spec.optimised();
-        models.iter().map(Arc::as_ref).filter(is_used).collect()
-    }
-
-    /// How many of the objective's results the model accounts for.
+    /// How many of the metric's results the model accounts for.
     pub fn results(&self) -> usize {
         self.modelled.len() + self.left_out.len()
     }
@@ -54,19 +107,27 @@ impl Model {
     }
 
     pub fn bytes(&self) -> usize {
-        let values = |results: &Results| results.points.len() + 2 * results.len();
+        let values = |results: &Results| results.points.len() + 4 * results.len();
         self.surrogate.gp.bytes() + (values(&self.modelled) + values(&self.left_out)) * size_of::<f64>()
     }
 
-    /// Beliefs in the objective's own units and sign.
+    /// Beliefs in the metric's own units and sign.
     pub fn predict(&self, points: ArrayView2<f64>) -> Vec<Prediction> {
-        let (warp, at) = (&self.surrogate.warp, self.surrogate.gp.marginals(points));
-        let predict = |(&mean, sd): (&f64, f64)| {
-            let quantile = |deviations: f64| self.sign * warp.backward(mean + self.sign * deviations * sd) + 0.0;
-            let (low, estimate, high) = (quantile(-INTERVAL), quantile(0.0), quantile(INTERVAL));
-            Prediction { estimate, sd: warp.deviation(mean, sd), low: low.min(estimate), high: high.max(estimate) }
-        };
-        at.means.iter().zip((at.variances * self.doubt()).sqrt()).map(predict).collect()
+        let at = self.surrogate.gp.marginals(points);
+        at.means.iter().zip(&at.variances).map(|(mean, variance)| self.prediction(*mean, *variance)).collect()
+    }
+
+    /// From a belief as modelled.
+    pub fn prediction(&self, mean: f64, variance: f64) -> Prediction {
+        let (warp, sd) = (&self.surrogate.warp, (variance * self.doubt()).sqrt());
+        let quantile = |deviations: f64| self.sign * warp.backward(mean + self.sign * deviations * sd) + 0.0;
+        let (low, estimate, high) = (quantile(-INTERVAL), quantile(0.0), quantile(INTERVAL));
+        Prediction { estimate, sd: warp.deviation(mean, sd), low: low.min(estimate), high: high.max(estimate) }
+    }
+
+    /// The estimates alone, which take far less time.
+    pub fn estimates(&self, points: ArrayView2<f64>) -> Array1<f64> {
+        self.surrogate.gp.means(points).mapv_into(|mean| self.sign * self.surrogate.warp.backward(mean))
     }
 
     /// The posterior takes its fitted hyperparameters for certain. Akaike's final prediction error puts the
@@ -80,17 +141,4 @@ impl Model {
     pub fn believed_best(&self) -> ArrayView1<'_, f64> {
         self.modelled.points.row(highest((-self.surrogate.gp.fitted()).view()))
     }
-
-    /// A search of the whole space.
-    pub fn search<'a>(&self, space: &'a Space) -> Search<'a> {
-        search_with(&self.surrogate, Region::whole(space))
-    }
-}
-
-/// A search at the surrogate's lengthscales, with candidates crowding around its best results.
-pub fn search_with<'a>(surrogate: &Surrogate, region: Region<'a>) -> Search<'a> {
-    const LEADERS: usize = 3;
-    let gp = &surrogate.gp;
-    let leaders = gp.points().select(Axis(0), &top(-gp.fitted(), LEADERS));
-    Search::new(region, &gp.kernel.lengthscales(), leaders)
 }

@@ -4,7 +4,7 @@ use ndarray::aview1;
 
 use super::{gate::Gate, genetic::Breeder};
 use crate::{
-    space::{Design, Point},
+    space::{Design, Point, Space},
     study::Study,
 };
 
@@ -27,14 +27,20 @@ fn size(study: &Study) -> usize {
 }
 
 /// The design's next new points: `count` of them, unless the space runs out.
-pub fn fill(study: &Study, gate: &mut Gate, count: usize) -> Vec<Point> {
+pub fn fill(study: &Study, space: &Space, gate: &mut Gate, count: usize) -> Vec<Point> {
     let design = if study.spec.genetic.is_some() { Design::LatinHypercube(size(study)) } else { Design::Sobol };
-    let mut sequence = design.points(study.space(), study.seed, study.designed());
+    let mut sequence = design.points(space, study.seed, study.designed());
     let mut points = Vec::new();
     while points.len() < count {
-        let Some(next) = sequence.by_ref().take(PATIENCE).find(|row| gate.is_new(aview1(row))) else {
-            let free = gate.last_free_points().unwrap_or_default();
+        let Some(next) = sequence.by_ref().take(PATIENCE).flatten().find(|row| gate.is_new(aview1(row))) else {
+            let free = gate.last_free_points(count).unwrap_or_default();
             points.extend(free.rows().into_iter().take(count - points.len()).map(|row| gate.take(row)));
+            if study.spec.repeats() {
+                // Every point has had its turn, so the design goes round again.
+                let again = sequence.take(PATIENCE + count).flatten().filter(|row| gate.is_open(aview1(row)));
+                let again: Vec<_> = again.take(count - points.len()).collect();
+                points.extend(again.iter().map(|row| gate.take(aview1(row))));
+            }
             break;
         };
         points.push(gate.take(aview1(&next)));

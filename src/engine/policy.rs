@@ -1,17 +1,18 @@
 //! The default policy: which rule chooses next, and where, if the study and the Ask name none.
 //! Its constants are heuristics, chosen by ablation on the problems that `docs/benchmarks.md` names.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::cell::OnceCell;
 
 use super::{
     basin::{self, Basin},
+    ground::Ground,
     local::Local,
     model::Model,
 };
 use crate::{
     gp::Surrogate,
     space::Region,
-    study::{Rule, Study, Width},
+    study::{Rule, Width},
 };
 
 /// A new best result is followed up nearby for this many results.
@@ -37,27 +38,26 @@ impl Step<'_> {
 }
 
 pub struct Policy<'a> {
-    study: &'a Study,
-    /// Of the optimised objective.
-    model: Option<&'a Model>,
+    ground: &'a Ground<'a>,
     /// These are made at most once an Ask, and only if needed.
     basin: OnceCell<Option<Basin>>,
     local: OnceCell<Option<Local<'a>>>,
 }
 
 impl<'a> Policy<'a> {
-    pub fn new(study: &'a Study, models: &'a [Arc<Model>]) -> Self {
-        let is_optimised = |model: &&Model| Some(model.objective) == study.spec.optimised() && model.results() > 0;
-        let model = models.iter().map(Arc::as_ref).find(is_optimised);
-        Self { study, model, basin: OnceCell::new(), local: OnceCell::new() }
+    pub fn new(ground: &'a Ground<'a>) -> Self {
+        Self { ground, basin: OnceCell::new(), local: OnceCell::new() }
     }
 
     pub fn step(&self, turn: usize) -> Step<'_> {
-        let Some(model) = self.model else { return Step::everywhere(Rule::Ivr) };
+        let Ground { study, space, models, standing, .. } = self.ground;
+        let Some(&model) = models.aimed(&study.spec).first() else { return Step::everywhere(Rule::Ivr) };
+        if standing.is_some() {
+            return Step::everywhere(Rule::Ei { xi: 0.0 });
+        }
         // An improvement that is smaller than the noise is not worth chasing.
         let improve = Rule::Ei { xi: model.surrogate.next_noise.sqrt() };
-        let space = self.study.space();
-        if !space.axes().iter().any(|axis| axis.is_fine()) || model.is_flat || self.study.spec.genetic.is_some() {
+        if !space.axes().iter().any(|axis| axis.is_fine()) || model.is_flat || study.spec.genetic.is_some() {
             return Step::everywhere(improve);
         }
         let since_best = model.results() - 1 - model.modelled.indices[model.modelled.best(1)[0]];
@@ -80,7 +80,10 @@ impl<'a> Policy<'a> {
         // A lesser basin's neighbours may include a better one, which must not draw the step away.
         let (centre, reach) =
             if basin.is_best { (model.believed_best(), 1.0) } else { (basin.bottom.view(), basin::REACH) };
-        let local = self.local.get_or_init(|| Local::around(centre, model, self.study.space())).as_ref()?;
+        let local = self
+            .local
+            .get_or_init(|| Local::around(centre, model, self.ground.study.space(), self.ground.space))
+            .as_ref()?;
         Some(Step {
             rule: GREEDY,
             region: Some(local.region.clone().near(centre, reach)),

@@ -1,48 +1,61 @@
 //! The model's beliefs, and a rule's scores, at points of the caller's choosing.
 
-use std::sync::Arc;
+use ndarray::Axis;
 
-use ndarray::{ArrayView2, Axis};
-
-use super::{Engine, Error, model::Model};
+use super::{
+    Engine, Error,
+    ground::{Ground, Setting},
+    model::{CHUNK, Model},
+};
 use crate::{
-    acquisition::{self, Acquisition, Output, Situation},
+    acquisition::{self, Guards, Output, Situation},
     gp::Singular,
     random::{Purpose, Random, stream},
     search::Search,
-    space::Point,
-    study::{Predictions, Refusal, Rule, Spec, Study},
+    space::{Point, Region},
+    study::{Predictions, Refusal, Rule, Study},
 };
 
 #[derive(Debug)]
 pub struct Forecast {
     pub metrics: Predictions,
+    /// The chance that the experiment works and meets every limit that has a model.
+    pub feasibility: f64,
     pub score: Option<f64>,
 }
-
-/// Points are taken this many at a time, which bounds the memory of a large request.
-const CHUNK: usize = 1024;
 
 impl Engine {
     pub fn predict(&self, study: &Study, points: &[Point], rule: Option<&Rule>) -> Result<Vec<Forecast>, Error> {
         let (spec, models) = (&study.spec, self.models(study)?);
-        let no_results = || Refusal::NoResults(spec.objectives[spec.optimised().unwrap_or(0)].name.clone());
-        models.first().ok_or_else(no_results)?;
-        let points = study.space().encode(points);
+        let no_results =
+            || Refusal::NoResults(spec.objectives[spec.optimised().first().copied().unwrap_or(0)].name.clone());
+        if models.each.is_empty() && models.failures.is_none() {
+            return Err(no_results().into());
+        }
+        let (points, guards) =
+            (study.space().encode(points), models.guards(spec, study.space().rows(Vec::new()).view())?);
+        let chunks = || points.axis_chunks_iter(Axis(0), CHUNK);
         let mut scores = Vec::new();
         if let Some(rule) = rule {
-            let used = Model::used_by(rule, &models, spec);
+            let pooled = self.pooled(study);
+            let space = pooled.as_deref().unwrap_or(study.space());
+            let (ground, used) = (Ground::new(study, space, space, &models)?, models.used_by(rule, spec));
             // EI measures from the best result, which even a fixed prior cannot supply.
             let lead = used.first().filter(|lead| lead.results() > 0 || !matches!(rule, Rule::Ei { .. }));
-            let search = lead.ok_or_else(no_results)?.search(study.space());
-            let acquisition = without_pending(rule, spec, &used, &search, &mut read_stream(study))?;
-            for chunk in points.axis_chunks_iter(Axis(0), CHUNK) {
-                let heights = acquisition.heights(&vec![0; chunk.nrows()], chunk);
-                scores.extend(heights.iter().map(|height| acquisition.plain(*height) + 0.0));
-            }
+            let (search, mut random) =
+                (ground.search(&lead.ok_or_else(no_results)?.surrogate, Region::whole(space)), read_stream(study));
+            let situation = without_pending(&ground, rule, &used, &guards, &search, &mut random)?;
+            let acquisition = acquisition::prepare(rule, &situation, &mut random).0;
+            let heights = chunks().flat_map(|chunk| acquisition.heights(&vec![0; chunk.nrows()], chunk));
+            scores.extend(heights.map(|height| acquisition.scale().plain(height).min(f64::MAX) + 0.0));
         }
-        let forecast = |(index, metrics)| Forecast { metrics, score: scores.get(index).copied() };
-        Ok(predictions(spec, &models, points.view()).into_iter().enumerate().map(forecast).collect())
+        let chances = chunks().flat_map(|chunk| guards.log_chances(chunk));
+        let forecast = |(index, (metrics, chance)): (usize, (Predictions, f64))| Forecast {
+            metrics,
+            feasibility: chance.exp(),
+            score: scores.get(index).copied(),
+        };
+        Ok(models.predictions(spec, points.view()).into_iter().zip(chances).enumerate().map(forecast).collect())
     }
 }
 
@@ -51,30 +64,18 @@ pub fn read_stream(study: &Study) -> Random {
     stream(study.seed, Purpose::Read, study.counts().completed.into())
 }
 
-pub fn without_pending(
+pub fn without_pending<'a>(
+    ground: &'a Ground,
     rule: &Rule,
-    spec: &Spec,
-    models: &[&Model],
-    search: &Search,
+    models: &[&'a Model],
+    guards: &'a Guards,
+    search: &'a Search,
     random: &mut Random,
-) -> Result<Box<dyn Acquisition>, Singular> {
-    let pending = search.region.space.rows(Vec::new());
-    let outputs = models
-        .iter()
-        .map(|model| Output::new(&spec.objectives[model.objective].name, &model.surrogate, pending.view()));
-    let outputs = outputs.collect::<Result<_, _>>()?;
-    let situation = Situation { outputs, pending: pending.view(), search, results: models[0].results(), turns: 1 };
-    Ok(acquisition::prepare(rule, &situation, random).0)
-}
-
-/// For each point, what every model believes there.
-pub fn predictions(spec: &Spec, models: &[Arc<Model>], points: ArrayView2<f64>) -> Vec<Predictions> {
-    let mut all = vec![Predictions::new(); points.nrows()];
-    for model in models {
-        let beliefs = points.axis_chunks_iter(Axis(0), CHUNK).flat_map(|chunk| model.predict(chunk));
-        for (predictions, belief) in all.iter_mut().zip(beliefs) {
-            predictions.push((spec.objectives[model.objective].name.clone(), belief));
-        }
-    }
-    all
+) -> Result<Situation<'a>, Singular> {
+    let (spec, pending) = (&ground.study.spec, ground.space.rows(Vec::new()));
+    let outputs =
+        models.iter().map(|model| Output::new(&spec.measures[model.measure], &model.surrogate, pending.view()));
+    let setting =
+        Setting { outputs: outputs.collect::<Result<_, _>>()?, guards, search, results: models[0].results(), turns: 1 };
+    Ok(ground.situation(rule, setting, pending.view(), random))
 }

@@ -26,11 +26,11 @@ const PESSIMISM: f64 = 2.5;
 const RESTARTS: f64 = 6.0;
 
 /// The model that the next Ask uses. `cached` only saves time.
-pub fn current(study: &Study, objective: usize, cached: Option<Arc<Model>>) -> Result<Option<Arc<Model>>, Singular> {
-    let source = Source::new(study, objective);
-    let (count, logged) = (study.results(objective).len(), study.fit(objective));
+pub fn current(study: &Study, measure: usize, cached: Option<Arc<Model>>) -> Result<Option<Arc<Model>>, Singular> {
+    let source = Source::new(study, measure);
+    let (count, logged) = (study.results(measure).len(), study.fit(measure));
     let cached = cached.filter(|model| model.results() <= count);
-    if let Some(prior) = study.spec.fixed_priors.get(&study.spec.objectives[objective].name) {
+    if let Some(prior) = study.spec.fixed_priors.get(&study.spec.measures[measure].name) {
         let bulk = count - count % FIXED_BULK;
         let base = cached.filter(|model| model.bulk == bulk).map_or_else(|| source.textbook(prior, bulk), Ok)?;
         return source.caught_up(base, f64::INFINITY).map(Some).ok_or(Singular);
@@ -61,29 +61,27 @@ fn refit_interval(results: usize) -> usize {
     1 + results.min(subset::MODELLED).saturating_sub(48) / 16
 }
 
-/// Makes models of one objective.
+/// Makes models of one metric.
 struct Source<'a> {
     study: &'a Study,
-    objective: usize,
+    measure: usize,
     assumptions: Assumptions,
     sign: f64,
 }
 
 impl<'a> Source<'a> {
-    fn new(study: &'a Study, objective: usize) -> Self {
-        let declared = &study.spec.objectives[objective];
-        let mean = match (study.spec.fixed_priors.get(&declared.name), declared.goal) {
-            (Some(prior), goal) => goal.sign() * prior.mean,
-            (None, Goal::Learn) => 0.0,
-            (None, _) => PESSIMISM,
-        };
+    fn new(study: &'a Study, measure: usize) -> Self {
+        let declared = &study.spec.measures[measure];
+        let (prior, region) = (study.spec.fixed_priors.get(&declared.name), Region::whole(study.space()));
+        let is_extremal = matches!(declared.goal, Some(Goal::Minimize | Goal::Maximize));
+        let mean = prior.map_or(if is_extremal { PESSIMISM } else { 0.0 }, |prior| declared.sign() * prior.mean);
         let assumptions = Assumptions {
             mean,
-            frame: Arc::new(Frame::new(&Region::whole(study.space()))),
+            frame: Arc::new(if prior.is_some() { Frame::plain(&region) } else { Frame::new(&region) }),
             shape: study.spec.kernel.unwrap_or(KernelShape::Matern52),
             noise_sd: declared.noise_sd,
         };
-        Self { study, objective, assumptions, sign: declared.goal.sign() }
+        Self { study, measure, assumptions, sign: declared.sign() }
     }
 
     /// Descends from the last fit and, each time the results have grown by a share, from the prior as well.
@@ -92,7 +90,7 @@ impl<'a> Source<'a> {
         let epoch = |results: usize| ((results as f64).ln() * RESTARTS) as usize;
         let starts = match last {
             _ if spread.is_flat => return typical,
-            Some((last, then)) if epoch(then) == epoch(self.study.results(self.objective).len()) => vec![last],
+            Some((last, then)) if epoch(then) == epoch(self.study.results(self.measure).len()) => vec![last],
             Some((last, _)) => vec![last, typical],
             None => vec![typical],
         };
@@ -106,8 +104,11 @@ impl<'a> Source<'a> {
         fit: impl FnOnce(Spread, &Results) -> Hyperparameters,
     ) -> Result<Arc<Model>, Singular> {
         let all = self.first(bulk);
-        let is_optimised = self.study.spec.optimised() == Some(self.objective);
-        let (spread, (members, others)) = (Spread::of(all.values.iter().copied()), subset::split(&all, is_optimised));
+        let (spec, declared) = (&self.study.spec, &self.study.spec.measures[self.measure]);
+        // With limits or other objectives, a metric's own best results may be of no interest.
+        let is_decisive = spec.optimised() == [self.measure] && spec.limits.is_empty();
+        let losses = is_decisive.then(|| all.values.mapv(|value| declared.loss(self.sign * value)));
+        let (spread, (members, others)) = (Spread::of(all.values.iter().copied()), subset::split(&all, losses));
         let fitted = FITTED.min(members.len());
         let hyperparameters = fit(spread, &all.select(&members[..fitted]));
         let modelled = all.select(&members);
@@ -118,7 +119,7 @@ impl<'a> Source<'a> {
 
     fn textbook(&self, prior: &FixedPrior, bulk: usize) -> Result<Arc<Model>, Singular> {
         let all = self.first(bulk);
-        let (members, others) = subset::split(&all, false);
+        let (members, others) = subset::split(&all, None);
         let modelled = all.select(&members);
         let lengthscales: Vec<f64> = self.study.space().names().iter().map(|name| prior.lengthscales[name]).collect();
         let surrogate = self.assumptions.textbook(&lengthscales, prior.signal_sd, &modelled)?;
@@ -127,7 +128,7 @@ impl<'a> Source<'a> {
 
     fn model(&self, surrogate: Surrogate, modelled: Results, left_out: Results) -> Model {
         Model {
-            objective: self.objective,
+            measure: self.measure,
             surrogate,
             assumptions: self.assumptions.clone(),
             bulk: modelled.len() + left_out.len(),
@@ -135,18 +136,18 @@ impl<'a> Source<'a> {
             left_out: Arc::new(left_out),
             is_flat: false,
             hyperparameters: None,
-            previous: self.study.fit(self.objective).cloned(),
+            previous: self.study.fit(self.measure).cloned(),
             sign: self.sign,
         }
     }
 
     /// The model with every later result appended, unless one of them is too surprising for its fit.
     fn caught_up(&self, mut model: Arc<Model>, surprising: f64) -> Option<Arc<Model>> {
-        let results = self.study.results(self.objective);
+        let results = self.study.results(self.measure);
         for index in model.results()..results.len() {
             let next = self.encode(index, [&results[index]].into_iter());
             let (point, value) = (next.points.row(0), next.values[0]);
-            let (surrogate, surprise) = model.surrogate.with_result(point, value).ok()?;
+            let (surrogate, surprise) = model.surrogate.with_result(point, value, next.errors[0]).ok()?;
             if surprise.abs() > surprising || (model.is_flat && value != model.modelled.values[0]) {
                 return None;
             }
@@ -158,13 +159,16 @@ impl<'a> Source<'a> {
     }
 
     fn first(&self, count: usize) -> Results {
-        self.encode(0, self.study.results(self.objective).iter().take(count))
+        self.encode(0, self.study.results(self.measure).iter().take(count))
     }
 
     fn encode<'r>(&self, first: usize, results: impl Iterator<Item = &'r Observation>) -> Results {
-        let mut values = Vec::new();
-        let points = results.inspect(|result| values.push(self.sign * result.value)).map(|result| &result.point);
-        let points = self.study.space().encode(points);
-        Results { indices: (first..first + values.len()).collect(), points, values: values.into() }
+        let (mut values, mut errors) = (Vec::new(), Vec::new());
+        let points = self.study.space().encode(results.map(|result| {
+            values.push(self.sign * result.value);
+            errors.push(result.error);
+            &result.point
+        }));
+        Results { indices: (first..first + values.len()).collect(), points, values: values.into(), errors }
     }
 }

@@ -1,23 +1,22 @@
 //! One step of a batch, set up for its wave: the models that score, the rule that applies, and where to search.
 
-use std::sync::Arc;
-
 use ndarray::{Array2, Axis};
 
 use super::{
     gate::{Distances, Gate},
+    ground::{Ground, Setting},
     left_out,
-    model::{Model, search_with},
+    model::Model,
     policy::Step,
     wave::{SPACING, WALKERS, Wave},
 };
 use crate::{
-    acquisition::{self, Output, Prepared, Situation},
+    acquisition::{self, Output, Prepared},
     gp::{Singular, Surrogate},
     random::Random,
     search::Search,
     space::{Point, Region},
-    study::{Rule, Study},
+    study::{Measure, Rule},
 };
 
 const CANDIDATES: usize = 400;
@@ -25,41 +24,42 @@ const CANDIDATES: usize = 400;
 const OCCUPIED: usize = 512;
 
 pub struct Stage<'a> {
+    ground: &'a Ground<'a>,
     rule: Rule,
     /// The first of the models that score.
     lead: &'a Model,
-    /// By objective name.
-    surrogates: Vec<(&'a str, &'a Surrogate)>,
+    surrogates: Vec<(&'a Measure, &'a Surrogate)>,
     search: Search<'a>,
     turns: usize,
 }
 
 impl<'a> Stage<'a> {
     /// `None` if the rule has no results to go by.
-    pub fn new(step: &Step<'a>, study: &'a Study, models: &'a [Arc<Model>], turns: usize) -> Option<Self> {
-        let mut models = Model::used_by(&step.rule, models, &study.spec);
+    pub fn new(step: &Step<'a>, ground: &'a Ground<'a>, turns: usize) -> Option<Self> {
+        let spec = &ground.study.spec;
+        let mut models = ground.models.used_by(&step.rule, spec);
         models.retain(|model| model.results() > 0 || step.rule.only_explores());
         let lead = *models.first()?;
         // Equal results say nothing about where the optimum is, so the best that any rule can do is explore.
-        let rule = if lead.is_flat && !step.rule.only_explores() { Rule::MAX_UNC } else { step.rule.clone() };
-        let named = |model: &&'a Model| {
-            (study.spec.objectives[model.objective].name.as_str(), step.local.unwrap_or(&model.surrogate))
-        };
+        let is_blind = models.iter().all(|model| model.is_flat) && !step.rule.only_explores();
+        let rule = if is_blind { Rule::MAX_UNC } else { step.rule.clone() };
+        let named = |model: &&'a Model| (&spec.measures[model.measure], step.local.unwrap_or(&model.surrogate));
         let surrogates: Vec<_> = models.iter().map(named).collect();
-        let search = search_with(surrogates[0].1, step.region.clone().unwrap_or_else(|| Region::whole(study.space())));
-        Some(Self { rule, lead, surrogates, search, turns })
+        let search = ground.search(surrogates[0].1, step.region.clone().unwrap_or_else(|| Region::whole(ground.space)));
+        Some(Self { ground, rule, lead, surrogates, search, turns })
     }
 
-    /// Up to one point a turn, from the given candidates or else from a search, and the settings that applied.
+    /// Up to one point a turn, from the given candidates or else from a search, each with the logarithm of
+    /// what it is worth, and the settings that applied.
     pub fn choose(
         &self,
         given: Option<Array2<f64>>,
         gate: &mut Gate,
         random: &mut Random,
-    ) -> Result<(Vec<Point>, Rule), Singular> {
+    ) -> Result<(Vec<(Point, f64)>, Rule), Singular> {
         let (search, metric) = (&self.search, self.search.metric());
-        let keep =
-            Distances { metric: &metric, from_pending: SPACING, completed: Some(self.lead.modelled.points.view()) };
+        let completed = Some(self.lead.modelled.points.view()).filter(|_| !self.ground.study.spec.repeats());
+        let keep = Distances { metric: &metric, from_pending: SPACING, completed };
         let mut occupied = gate.occupied(OCCUPIED);
         let (acquisition, applied) = self.prepare(&occupied, gate, random)?;
         let is_searched = given.is_none();
@@ -77,14 +77,13 @@ impl<'a> Stage<'a> {
     }
 
     fn prepare(&self, occupied: &Array2<f64>, gate: &Gate, random: &mut Random) -> Result<Prepared, Singular> {
-        let outputs = self.surrogates.iter().map(|(name, surrogate)| Output::new(name, surrogate, occupied.view()));
-        let situation = Situation {
-            outputs: outputs.collect::<Result<_, _>>()?,
-            pending: gate.pending(OCCUPIED),
-            search: &self.search,
-            results: self.lead.results(),
-            turns: self.turns,
-        };
-        Ok(acquisition::prepare(&self.rule, &situation, random))
+        let outputs =
+            self.surrogates.iter().map(|(measure, surrogate)| Output::new(measure, surrogate, occupied.view()));
+        let guards = self.ground.models.guards(&self.ground.study.spec, occupied.view())?;
+        let (outputs, results) = (outputs.collect::<Result<_, _>>()?, self.lead.results());
+        let setting = Setting { outputs, guards: &guards, search: &self.search, results, turns: self.turns };
+        let situation = self.ground.situation(&self.rule, setting, gate.pending(OCCUPIED), random);
+        let (rule, applied) = acquisition::prepare(&self.rule, &situation, random);
+        Ok((guards.around(rule), applied))
     }
 }

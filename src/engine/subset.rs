@@ -5,7 +5,11 @@ use std::iter::from_fn;
 
 use ndarray::{Array1, Axis};
 
-use crate::{gp::Results, rank::highest, space::Metric};
+use crate::{
+    gp::Results,
+    rank::{highest, top},
+    space::Metric,
+};
 
 /// The most results that are factored in bulk, and that hyperparameters are fitted to.
 pub const MODELLED: usize = 1024;
@@ -16,7 +20,8 @@ const BEST: usize = 5;
 const SCOUTED: usize = 4096;
 
 /// The indices of the results to model, of which the first [`FITTED`] stand for them all, and of the others.
-pub fn split(results: &Results, is_optimised: bool) -> (Vec<usize>, Vec<usize>) {
+/// `losses` say how bad each result is, where the best of them matter most.
+pub fn split(results: &Results, losses: Option<Array1<f64>>) -> (Vec<usize>, Vec<usize>) {
     let count = results.len();
     let mut is_chosen = vec![false; count];
     let mut chosen = Vec::new();
@@ -29,8 +34,8 @@ pub fn split(results: &Results, is_optimised: bool) -> (Vec<usize>, Vec<usize>) 
             Box::new(scattered(count)),
             Box::new(far_apart(results, &metric)),
         ];
-        if is_optimised {
-            let best = results.best(BEST);
+        if let Some(losses) = losses {
+            let best = top(-losses, BEST);
             sources.push(Box::new(results.nearest(results.points.row(best[0]), &metric, wanted).into_iter()));
             sources.push(Box::new(best.into_iter()));
         }
@@ -45,7 +50,7 @@ pub fn split(results: &Results, is_optimised: bool) -> (Vec<usize>, Vec<usize>) 
 }
 
 /// Indices spread evenly over the study's history, by multiples of the golden ratio.
-fn scattered(count: usize) -> impl Iterator<Item = usize> {
+pub fn scattered(count: usize) -> impl Iterator<Item = usize> {
     (0..count).map(move |step| ((step as f64 * 0.618_033_988_749_895).fract() * count as f64) as usize)
 }
 

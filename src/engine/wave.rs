@@ -66,16 +66,17 @@ impl<'a> Wave<'a> {
         self.points.append(Axis(0), points.view()).expect("all points have the same parameters");
     }
 
-    /// The best point for each turn, until no new one is left.
-    pub fn pick(mut self, gate: &mut Gate) -> Vec<Point> {
+    /// The best point for each turn, until no new one is left, with the logarithm of what it is worth.
+    pub fn pick(mut self, gate: &mut Gate) -> Vec<(Point, f64)> {
         let mut picked = Vec::new();
         let mut is_open = vec![true; self.points.nrows()];
         for turn in 0..self.turns {
-            let ranked = ranking(self.acquisition.scores(turn).view());
+            let scores = self.acquisition.scores(turn);
+            let ranked = ranking(scores.view());
             let Some(best) = self.first_admitted(&ranked, &mut is_open, gate) else { break };
-            picked.push(gate.take(self.points.row(best)));
+            picked.push((gate.take(self.points.row(best)), self.acquisition.scale().log_gain(scores[best]).0));
             if turn + 1 < self.turns {
-                self.acquisition.book(best);
+                self.acquisition.book(best, true);
             }
         }
         picked

@@ -1,16 +1,26 @@
-//! How the kernel sees coordinates: numeric ones first, scaled so that a region spans -1 to 1, then options.
+//! How the kernel sees coordinates: numeric ones first, scaled so that a region spans -1 to 1, then the
+//! traits of described options, which count as numeric too, then options.
+
+use std::sync::Arc;
 
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 
 use super::lanes::LANES;
-use crate::{linalg::inverse_cholesky, space::Region};
+use crate::{
+    linalg::inverse_cholesky,
+    space::{self, Region},
+};
 
 #[derive(Debug, Clone)]
 pub struct Frame {
     /// For each of the kernel's places, the position of its parameter.
     pub positions: Vec<usize>,
-    /// The centre and half the width of each numeric parameter's range.
+    /// For each place, the index of its lengthscale: a parameter's position, or for a trait one after those.
+    pub slots: Vec<usize>,
+    /// The centre and half the width of each numeric place's range.
     pub spans: Vec<(f64, f64)>,
+    /// The last numeric places: a table of options × traits, and the column.
+    traits: Vec<(Arc<Array2<f64>>, usize)>,
     /// How many options each categorical parameter has.
     pub options: Vec<usize>,
     /// Mixes the numeric places, so that a slanted valley lies along them.
@@ -25,6 +35,8 @@ pub struct Sites {
     lanes: Vec<[f64; LANES]>,
 }
 
+/// Described parameters share this many traits, with at least one each.
+const MOST_TRAITS: usize = 32;
 /// A region in which all results agree on a parameter still needs a width to divide by.
 const NARROWEST: f64 = 1e-9;
 /// Points form a valley if it is this many times narrower across than along some parameter.
@@ -36,15 +48,42 @@ const SPREAD: f64 = 0.35;
 
 impl Frame {
     pub fn new(region: &Region) -> Self {
+        Self::with_traits(region, MOST_TRAITS)
+    }
+
+    /// A frame in which all options are equally far apart.
+    pub fn plain(region: &Region) -> Self {
+        Self::with_traits(region, 0)
+    }
+
+    fn with_traits(region: &Region, most: usize) -> Self {
         let axes = region.space.axes();
-        let (categorical, numeric): (Vec<_>, Vec<_>) = (0..axes.len()).partition(|&at| axes[at].is_categorical());
+        let options = |at: &usize| if let space::Axis::Options(options) = &axes[*at] { Some(options) } else { None };
+        let (categorical, numeric): (Vec<_>, Vec<_>) = (0..axes.len()).partition(|at| options(at).is_some());
+        let tables: Vec<_> = categorical.iter().filter_map(|at| Some((*at, options(at)?.traits()?))).collect();
+        let each = most.div_ceil(tables.len().max(1));
+        let columns = tables
+            .iter()
+            .flat_map(|(at, table)| (0..table.ncols().min(each)).map(|column| (*at, (Arc::clone(table), column))));
+        let (described, traits): (Vec<usize>, Vec<_>) = columns.unzip();
         let span = |&at: &usize| (region.low[at].midpoint(region.high[at]), region.width(at).max(NARROWEST) / 2.0);
         Self {
-            spans: numeric.iter().map(span).collect(),
-            options: categorical.iter().map(|&at| axes[at].count().unwrap_or(1) as usize).collect(),
+            spans: numeric.iter().map(span).chain(traits.iter().map(|_| (0.0, 1.0))).collect(),
+            options: categorical.iter().filter_map(|at| Some(options(at)?.known())).collect(),
             shear: None,
-            positions: [numeric, categorical].concat(),
+            slots: [&numeric[..], &Vec::from_iter(axes.len()..axes.len() + traits.len()), &categorical].concat(),
+            positions: [numeric, described, categorical].concat(),
+            traits,
         }
+    }
+
+    pub fn parameters(&self) -> usize {
+        self.places() - self.traits.len()
+    }
+
+    /// How many of the numeric places are parameters.
+    pub fn numbers(&self) -> usize {
+        self.numeric() - self.traits.len()
     }
 
     pub fn places(&self) -> usize {
@@ -77,7 +116,12 @@ impl Frame {
 
     #[inline]
     pub fn place(&self, point: ArrayView1<f64>) -> impl Iterator<Item = f64> {
-        let scaled = move |place: usize| (point[self.positions[place]] - self.spans[place].0) / self.spans[place].1;
+        let scaled = move |place: usize| {
+            let coordinate = point[self.positions[place]];
+            let described = place.checked_sub(self.numbers()).map(|index| &self.traits[index]);
+            let value = described.map_or(coordinate, |(table, column)| table[[coordinate as usize, *column]]);
+            (value - self.spans[place].0) / self.spans[place].1
+        };
         (0..self.places()).map(move |place| match &self.shear {
             _ if place >= self.numeric() => point[self.positions[place]],
             None => scaled(place),
@@ -88,7 +132,7 @@ impl Frame {
     /// A row of places for each point.
     pub fn rows(&self, points: ArrayView2<f64>) -> Array2<f64> {
         let places = points.rows().into_iter().flat_map(|point| self.place(point)).collect();
-        Array2::from_shape_vec(points.dim(), places).expect("each parameter has one place")
+        Array2::from_shape_vec((points.nrows(), self.places()), places).expect("each point fills every place")
     }
 
     pub fn sites(&self, points: ArrayView2<f64>) -> Sites {
@@ -102,7 +146,11 @@ impl Frame {
 
     /// Adds a gradient over the numeric places to one over the coordinates.
     pub fn add_gradient(&self, by_place: impl IntoIterator<Item = f64>, gradient: &mut [f64]) {
-        let mut add = |place: usize, slope: f64| gradient[self.positions[place]] += slope / self.spans[place].1;
+        let mut add = |place: usize, slope: f64| {
+            if place < self.numbers() {
+                gradient[self.positions[place]] += slope / self.spans[place].1;
+            }
+        };
         for (place, slope) in by_place.into_iter().enumerate() {
             match &self.shear {
                 None => add(place, slope),

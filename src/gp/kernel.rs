@@ -70,9 +70,9 @@ pub(super) struct Terms<S: Simd> {
 }
 
 impl Kernel {
-    /// Lengthscales are by parameter position, as fractions of the frame's width.
+    /// Lengthscales are by slot, as fractions of the frame's width.
     pub fn new(frame: Arc<Frame>, shape: KernelShape, lengthscales: &[f64], mut scales: Scales) -> Self {
-        let by_place = || frame.positions.iter().map(|position| lengthscales[*position]);
+        let by_place = || frame.slots.iter().map(|slot| lengthscales[*slot]);
         let width = |place| if place < frame.numeric() { 2.0 } else { 1.0 };
         let weights = by_place().enumerate().map(|(place, length)| (width(place) * length).powi(-2)).collect();
         let mut relevance: Vec<f64> = by_place().map(|length| length.recip()).collect();
@@ -93,10 +93,11 @@ impl Kernel {
     /// By parameter position, in coordinates.
     pub fn lengthscales(&self) -> Vec<f64> {
         let mut lengthscales = vec![0.0; self.frame.places()];
-        for (place, &position) in self.frame.positions.iter().enumerate() {
+        for (place, &slot) in self.frame.slots.iter().enumerate() {
             let half_width = self.frame.spans.get(place).map_or(1.0, |span| span.1);
-            lengthscales[position] = half_width / self.weights[place].sqrt();
+            lengthscales[slot] = half_width / self.weights[place].sqrt();
         }
+        lengthscales.truncate(self.frame.parameters());
         lengthscales
     }
 

@@ -38,7 +38,7 @@ impl Kernel {
     }
 
     /// The derivatives of the weighted sum of [`Self::among`], in the logarithm of each lengthscale, by
-    /// position, and of each scale.
+    /// slot, and of each scale.
     pub fn own_gradient(&self, points: ArrayView2<f64>, sites: &Sites, weights: &Array2<f64>) -> (Vec<f64>, Scales) {
         let by = dispatch!(Level::new(), simd => self.own_slopes(simd, points, sites, weights));
         let mut lengthscales = vec![0.0; self.frame.places()];
@@ -47,8 +47,7 @@ impl Kernel {
             let mean: f64 = kind.clone().map(|place| self.relevance[place] * by.relevance[place]).sum();
             for place in kind {
                 let by_relevance = self.relevance[place] * (by.relevance[place] - mean);
-                lengthscales[self.frame.positions[place]] =
-                    -2.0 * self.weights[place] * by.weights[place] - by_relevance;
+                lengthscales[self.frame.slots[place]] = -2.0 * self.weights[place] * by.weights[place] - by_relevance;
             }
         }
         let scales = Scales {

@@ -4,6 +4,7 @@
 //! K their prior covariance with noise (n × n), k a point's covariances with them, and W the inverse of
 //! K's Cholesky factor.
 
+mod classifier;
 mod factor;
 mod fit;
 mod frame;
@@ -22,6 +23,7 @@ pub mod tests;
 mod warp;
 
 pub use self::{
+    classifier::Classifier,
     factor::Singular,
     frame::{Frame, Sites},
     paths::Paths,

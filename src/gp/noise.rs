@@ -18,10 +18,18 @@ pub struct Noise {
 impl Noise {
     /// A known deviation, in places, passes through the warp. Otherwise the noise is learned as modelled.
     pub fn new(hyperparameters: &Hyperparameters, known_sd: Option<f64>) -> Self {
-        let learned = if known_sd.is_none() { hyperparameters.exp(Scalar::Noise) } else { 0.0 };
+        Self::of(if known_sd.is_none() { hyperparameters.exp(Scalar::Noise) } else { 0.0 }, known_sd.unwrap_or(0.0))
+    }
+
+    /// The noise of a result whose standard error, in places, may have been told.
+    pub fn unless(self, error: Option<f64>) -> Self {
+        error.map_or(self, |error| Self::of(0.0, error))
+    }
+
+    fn of(learned: f64, known_sd: f64) -> Self {
         // The first floor keeps the factor sound. The second keeps the fit from bending the warp just to
         // magnify a crowd of all but equal results at the optimum.
-        Self { even: learned + 1e-10, stretched: known_sd.unwrap_or(0.0).powi(2) + 1e-12 }
+        Self { even: learned + 1e-10, stretched: known_sd.powi(2) + 1e-12 }
     }
 
     /// Where the warp has this slope.
@@ -32,6 +40,7 @@ impl Noise {
 
 /// The factor on the prior's variances. Results that agree better than their known noise are a
 /// coincidence, and no sign that the whole surface is that flat.
-pub fn prior_scale(places: &Array1<f64>, known_sd: Option<f64>) -> f64 {
-    (2.0 * known_sd.unwrap_or(0.0) / standard_unit(places)).max(1.0).powi(2)
+pub fn prior_scale(places: &Array1<f64>, known_sd: Option<f64>, errors: &[Option<f64>]) -> f64 {
+    let least = errors.iter().map(|error| error.or(known_sd).unwrap_or(0.0)).reduce(f64::min);
+    (2.0 * least.unwrap_or(0.0) / standard_unit(places)).max(1.0).powi(2)
 }

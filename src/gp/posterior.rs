@@ -74,6 +74,11 @@ impl Gp {
         &self.residuals - &self.noise * &self.weights + self.prior_mean
     }
 
+    /// K⁻¹ and K⁻¹ (z - prior mean), from which follows each result's prediction by the others.
+    pub fn precision(&self) -> (Array2<f64>, Array1<f64>) {
+        (self.factor.unwhiten(self.factor.whiten(Array2::eye(self.size()).view()).view()), self.weights.clone())
+    }
+
     /// Adds one result in O(n²), and says how many standard deviations it lay from its prediction.
     pub fn with_result(&self, point: ArrayView1<f64>, value: f64, noise: f64) -> Result<(Self, f64), Singular> {
         debug_assert_eq!(self.size(), self.weights.len(), "results come before pending points");

@@ -8,9 +8,12 @@ use super::{
     frame::Frame,
     kernel::{Kernel, Scales},
 };
-use crate::study::KernelShape;
+use crate::{
+    descent::{Descent, Limits},
+    study::KernelShape,
+};
 
-/// ln lengthscale for each parameter, then the [`Scalar`]s.
+/// ln lengthscale for each of a frame's slots, then the [`Scalar`]s.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hyperparameters(pub Array1<f64>);
 
@@ -38,6 +41,8 @@ pub struct Prior {
 
 /// For a categorical parameter. Numeric ones have a mean of their own.
 const LENGTHSCALE: Prior = Prior { mean: 0.0, sd: 1.0, low: -5.0, high: 4.5 };
+/// For a lone trait of described options.
+const TRAIT: Prior = Prior { mean: 0.0, sd: 1.3, ..LENGTHSCALE };
 /// The scale and degrees of freedom with which a numeric ln lengthscale strays from the others.
 const STRAY: f64 = 0.6;
 const DEGREES: f64 = 4.0;
@@ -63,11 +68,41 @@ pub struct Priors {
 impl Priors {
     pub fn new(frame: &Frame) -> Self {
         // Distances grow with the root of the dimension, so lengthscales must too, or all points look unrelated.
-        let numeric = Prior { mean: (0.28 * (frame.places() as f64).sqrt()).ln(), ..LENGTHSCALE };
-        let pooled = frame.positions[..frame.numeric()].to_vec();
+        let numeric = Prior { mean: (0.28 * (frame.parameters() as f64).sqrt()).ln(), ..LENGTHSCALE };
+        let pooled = frame.positions[..frame.numbers()].to_vec();
         let lengthscales =
-            (0..frame.places()).map(|position| if pooled.contains(&position) { numeric } else { LENGTHSCALE });
+            (0..frame.parameters()).map(|position| if pooled.contains(&position) { numeric } else { LENGTHSCALE });
+        let traits = frame.places() - frame.parameters();
+        let lengthscales =
+            lengthscales.chain(vec![Prior { mean: TRAIT.mean + 0.5 * (traits as f64).ln(), ..TRAIT }; traits]);
         Self { each: lengthscales.chain(SCALARS).collect(), pooled }
+    }
+
+    /// Descends from the start on a negative log likelihood with its gradient, plus [`Self::cost`]. The
+    /// lowest cost is infinite if not even the start has one.
+    pub fn descend(
+        &self,
+        start: Hyperparameters,
+        evaluations: usize,
+        negligible: f64,
+        mut likelihood: impl FnMut(&Hyperparameters) -> Option<(f64, Array1<f64>)>,
+    ) -> (Hyperparameters, f64) {
+        let of_priors = |part: fn(&Prior) -> f64| self.each.iter().map(part).collect();
+        let limits = Limits {
+            low: of_priors(|prior| prior.low),
+            high: of_priors(|prior| prior.high),
+            stride: of_priors(|prior| 0.3 * prior.sd),
+            absolute: negligible,
+            relative: 0.0,
+        };
+        let mut descent = Descent::new(start.0.view(), &limits);
+        for _ in 0..evaluations {
+            let Some(trial) = descent.trial().cloned().map(Hyperparameters) else { break };
+            let (cost, mut gradient) = likelihood(&trial).unwrap_or_else(|| (f64::INFINITY, start.0.clone()));
+            descent.report(cost + self.cost(&trial, &mut gradient), gradient.view());
+        }
+        let (end, cost) = descent.lowest();
+        (Hyperparameters(end), cost)
     }
 
     /// The negative log prior, up to a constant. Its gradient is added to `gradient`.

@@ -1,4 +1,4 @@
-//! One objective's results, as the model sees them.
+//! One metric's results, as the model sees them.
 
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 
@@ -9,6 +9,8 @@ pub struct Results {
     pub points: Array2<f64>,
     /// Lower is better.
     pub values: Array1<f64>,
+    /// Standard errors, where they were told.
+    pub errors: Vec<Option<f64>>,
     /// Where each stands in the order in which they were told.
     pub indices: Vec<usize>,
 }
@@ -28,12 +30,13 @@ impl Results {
         points.rows_mut().into_iter().zip(rows).for_each(|(mut point, row)| point.assign(&self.points.row(*row)));
         let (values, indices) =
             rows.iter().map(|row| (self.values[*row], self.indices[*row])).unzip::<_, _, Vec<_>, _>();
-        Self { points, values: values.into(), indices }
+        Self { points, values: values.into(), errors: rows.iter().map(|row| self.errors[*row]).collect(), indices }
     }
 
     pub fn append(&mut self, more: &Self) {
         self.points.append(Axis(0), more.points.view()).expect("all points have the same parameters");
         self.values.append(Axis(0), more.values.view()).expect("vectors can be joined");
+        self.errors.extend(&more.errors);
         self.indices.extend(&more.indices);
     }
 

@@ -12,7 +12,10 @@ use super::{
     *,
 };
 use crate::{
-    space::{Region, examples::mixed},
+    space::{
+        Kind, Region,
+        examples::{mixed, options, space, unit},
+    },
     study::KernelShape::{self, Matern52, Rbf},
     testing::{assert_all_close, assert_close, assert_gradient, normals, random},
 };
@@ -34,6 +37,14 @@ fn kernel(shape: KernelShape) -> Kernel {
 
 fn assuming(shape: KernelShape) -> Assumptions {
     Assumptions { frame: frame(), shape, noise_sd: None, mean: 0.5 }
+}
+
+/// Like [`frame`], with two traits for the options of the last parameter.
+fn described_frame() -> Arc<Frame> {
+    let descriptors =
+        (0..4).map(|option| (option.to_string(), vec![f64::from(option), f64::from(option % 2)])).collect();
+    let described = Kind::Categorical { options: (0..4).map(|option| option.to_string()).collect(), descriptors };
+    Arc::new(Frame::new(&Region::whole(&space([unit(None), options(3), unit(None), unit(None), described]))))
 }
 
 pub fn points(count: usize, seed: u32) -> Array2<f64> {
@@ -122,19 +133,43 @@ fn coincident_results_without_noise_still_factor() {
 
 #[test]
 fn the_likelihoods_gradient_matches_differences() {
-    let (frame, points) = (frame(), points(21, 1));
+    let (frame, points) = (described_frame(), points(21, 1));
     let spread = Spread::of(values(&points).into_iter());
+    let errors: Vec<_> = (0..21).map(|row| (row % 4 == 0).then_some(0.1)).collect();
     for (shape, noise_sd, theta) in [(Matern52, None, 2.0), (Rbf, Some(0.05), -1.0), (Matern52, Some(0.01), 0.01)] {
         let places = values(&points).mapv(|value| spread.place(value));
-        let assumptions = assuming(shape);
-        let evidence = Evidence::new(&assumptions, points.view(), places, noise_sd);
+        let assumptions = Assumptions { frame: frame.clone(), ..assuming(shape) };
+        let evidence = Evidence::new(&assumptions, points.view(), places, noise_sd, errors.clone());
         let mut at = Hyperparameters::typical(&frame);
         at.0 += &(0.3 * &normals(1, at.0.len(), 4).row(0));
         let (noise, warp) = (at.index(Scalar::Noise), at.index(Scalar::Theta));
         (at.0[noise], at.0[warp]) = (-3.0, theta);
-        let cost = |at| evidence.cost(&Hyperparameters(at)).unwrap().0;
-        assert_gradient(cost, at.0.view(), evidence.cost(&at).unwrap().1.view(), 0..at.0.len());
+        let cost = |at| {
+            let (at, priors) = (Hyperparameters(at), priors::Priors::new(&frame));
+            let (cost, mut gradient) = evidence.cost(&at).unwrap();
+            (cost + priors.cost(&at, &mut gradient), gradient)
+        };
+        assert_gradient(|at| cost(at).0, at.0.view(), cost(at.0.clone()).1.view(), 0..at.0.len());
     }
+}
+
+#[test]
+fn the_classifiers_evidence_matches_sampling_and_its_gradient_matches_differences() {
+    let (frame, points) = (frame(), points(7, 1));
+    let outcomes = points.column(0).mapv(|x| (0.5 - x).signum());
+    let at = Hyperparameters::typical(&frame);
+    let cost = |at| Classifier::new(&frame, points.view(), &outcomes).cost(&Hyperparameters(at), 60).unwrap();
+    assert_gradient(|at| cost(at).0, at.0.view(), cost(at.0.clone()).1.view(), 0..at.0.len());
+
+    let posterior = Classifier::new(&frame, points.view(), &outcomes).posterior(&at).unwrap();
+    let mut covariance = posterior.kernel.among(points.view(), &frame.sites(points.view()));
+    covariance.diag_mut().mapv_inplace(|variance| variance + 1.0);
+    // K Wᵀ turns independent normals into draws with covariance K.
+    let factor = crate::linalg::inverse_cholesky(covariance.view()).unwrap();
+    let full = &covariance + &covariance.t() - Array2::from_diag(&covariance.diag());
+    let draws = normals(400_000, 7, 2).dot(&factor).dot(&full) + posterior.prior_mean();
+    let agreeing = draws.rows().into_iter().filter(|draw| draw.signum() == outcomes).count();
+    assert_close(cost(at.0.clone()).0, -(agreeing as f64 / 400_000.0).ln(), 0.03);
 }
 
 #[test]
@@ -144,7 +179,7 @@ fn a_fit_finds_the_noise_and_the_idle_parameter() {
     let spread = Spread::of(told.iter().copied());
     let places = told.mapv(|value| spread.place(value));
     let assumptions = assuming(Matern52);
-    let evidence = Evidence::new(&assumptions, points.view(), places.clone(), None);
+    let evidence = Evidence::new(&assumptions, points.view(), places.clone(), None, vec![None; 150]);
     let fit = evidence.fit(vec![Hyperparameters::typical(&frame)]).unwrap();
     let warp = Warp::Fitted(spread, Curve::new(fit.theta(), &places));
     assert_close(warp.deviation(0.0, fit.exp(Scalar::Noise).sqrt()), 0.1, 0.025);

@@ -34,7 +34,7 @@ impl optimizer_server::Optimizer for Handlers {
     async fn create_study(&self, request: Request<CreateStudyRequest>) -> Reply<CreateStudyResponse> {
         let name = request.get_ref().spec.as_ref().map(|spec| spec.name.clone()).unwrap_or_default();
         call("CreateStudy", &name, async {
-            let study = self.0.create(api::read_spec(request.into_inner())?).await?;
+            let study = self.0.create(api::read_spec(request.into_inner().spec)?).await?;
             Ok(CreateStudyResponse { study: Some(api::study(&study)), warnings: Vec::new() })
         })
         .await
@@ -60,10 +60,51 @@ impl optimizer_server::Optimizer for Handlers {
         call("DeleteStudy", name, async { self.0.delete(name).await.map(|()| DeleteStudyResponse {}) }).await
     }
 
+    async fn update_study(&self, request: Request<UpdateStudyRequest>) -> Reply<UpdateStudyResponse> {
+        let name = request.get_ref().study.clone();
+        call("UpdateStudy", &name, async {
+            let (revision, key) = api::read_update(request.into_inner())?;
+            self.0.update(&name, revision, key).await.map(api::update_reply)
+        })
+        .await
+    }
+
+    async fn add_candidates(&self, request: Request<AddCandidatesRequest>) -> Reply<AddCandidatesResponse> {
+        let name = request.get_ref().study.clone();
+        call("AddCandidates", &name, async {
+            self.0.add_candidates(&name, api::read_candidates(request.into_inner())?).await.map(api::candidates_reply)
+        })
+        .await
+    }
+
     async fn ask(&self, request: Request<AskRequest>) -> Reply<AskResponse> {
         let name = request.get_ref().study.clone();
-        call("Ask", &name, async { self.0.ask(&name, api::read_ask(request.into_inner())?).await.map(api::ask_reply) })
-            .await
+        let reply = if request.get_ref().preview { api::preview_reply } else { api::ask_reply };
+        call("Ask", &name, async { self.0.ask(&name, api::read_ask(request.into_inner())?).await.map(reply) }).await
+    }
+
+    async fn amend(&self, request: Request<AmendRequest>) -> Reply<AmendResponse> {
+        let name = request.get_ref().study.clone();
+        call("Amend", &name, async {
+            let (amend, key) = api::read_amend(request.into_inner())?;
+            self.0.amend(&name, amend, key).await.map(api::amend_reply)
+        })
+        .await
+    }
+
+    async fn diagnose(&self, request: Request<DiagnoseRequest>) -> Reply<DiagnoseResponse> {
+        let name = &request.get_ref().study;
+        call("Diagnose", name, async { self.0.diagnose(name).await.map(api::diagnose_reply) }).await
+    }
+
+    async fn renew(&self, _: Request<RenewRequest>) -> Reply<RenewResponse> {
+        Err(Status::unimplemented("Renew"))
+    }
+
+    type WatchStream = futures_util::stream::BoxStream<'static, Result<WatchResponse, Status>>;
+
+    async fn watch(&self, _: Request<WatchRequest>) -> Reply<Self::WatchStream> {
+        Err(Status::unimplemented("Watch"))
     }
 
     async fn tell(&self, request: Request<TellRequest>) -> Reply<TellResponse> {
@@ -86,11 +127,7 @@ impl optimizer_server::Optimizer for Handlers {
 
     async fn get_trial(&self, request: Request<GetTrialRequest>) -> Reply<GetTrialResponse> {
         let GetTrialRequest { study: name, trial } = request.into_inner();
-        call("GetTrial", &name, async {
-            let study = self.0.study(&name).await?;
-            Ok(GetTrialResponse { trial: Some(api::trial(&study, study.trial(trial)?)) })
-        })
-        .await
+        call("GetTrial", &name, async { Ok(api::get_trial_reply(&*self.0.study(&name).await?, trial)?) }).await
     }
 
     async fn list_trials(&self, request: Request<ListTrialsRequest>) -> Reply<ListTrialsResponse> {

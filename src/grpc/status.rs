@@ -14,7 +14,10 @@ impl From<Error> for Status {
             }
             Error::NoSuchStudy(_) | Error::Refused(Refusal::NoSuchTrial { .. }) => Code::NotFound,
             Error::SpecDiffers { .. } | Error::Refused(Refusal::RequestIdReused(_)) => Code::AlreadyExists,
-            Error::Refused(Refusal::Contradiction { .. } | Refusal::NoResults(_)) => Code::FailedPrecondition,
+            Error::Refused(
+                Refusal::Contradiction { .. } | Refusal::NoResults(_) | Refusal::StillOpen(_) | Refusal::NoPool,
+            ) => Code::FailedPrecondition,
+            Error::Refused(Refusal::StaleRevision { .. }) => Code::Aborted,
             Error::Store(store::Error::Failed(_)) => Code::Unavailable,
             Error::Store(store::Error::Damaged { .. }) => Code::DataLoss,
             Error::Internal(_) => Code::Internal,

@@ -25,8 +25,11 @@ impl Search<'_> {
             for walker in &moving {
                 for (position, coordinate) in self.moves(walker.point.view(), random).sample(random, MOVES_TRIED) {
                     let moved = |(at, own): (usize, &f64)| if at == *position { *coordinate } else { *own };
-                    coordinates.extend(walker.point.iter().enumerate().map(moved));
-                    sheets.push(walker.sheet);
+                    let moved = walker.point.iter().enumerate().map(moved).collect();
+                    if let Some(neighbour) = self.compensated(moved, *position, random) {
+                        coordinates.extend(neighbour);
+                        sheets.push(walker.sheet);
+                    }
                 }
                 ends.push(sheets.len());
             }
@@ -46,6 +49,18 @@ impl Search<'_> {
         }
     }
 
+    /// Where a move breaks a constraint, one other parameter gives way, as a mixture's components must.
+    fn compensated(&self, mut point: Vec<f64>, moved: usize, random: &mut Random) -> Option<Vec<f64>> {
+        let space = self.region.space;
+        if space.admits(&point) {
+            return Some(point);
+        }
+        let others: Vec<usize> = space.constrained().iter().copied().filter(|position| *position != moved).collect();
+        let partner = *others.choose(random).filter(|_| space.constrained().contains(&moved))?;
+        space.project(&mut point, &|position| position == partner);
+        space.settle(point)
+    }
+
     /// Each move is a parameter's position and its new coordinate.
     fn moves(&self, point: ArrayView1<f64>, random: &mut Random) -> Vec<(usize, f64)> {
         let mut moves = Vec::new();
@@ -53,7 +68,7 @@ impl Search<'_> {
             let Some(count) = axis.count() else { continue };
             if axis.is_categorical() {
                 let options = index::sample(random, count as usize, OPTIONS_TRIED.min(count as usize));
-                moves.extend(options.into_iter().map(|option| (position, option as f64)));
+                moves.extend(options.into_iter().map(|option| (position, axis.coordinate_at(option as u64))));
             } else {
                 let own = axis.index_at(point[position]);
                 let steps = [own.wrapping_sub(1), own + 1].into_iter().filter(|index| *index < count);

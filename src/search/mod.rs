@@ -1,9 +1,10 @@
 //! Maximises any scored function over a region: many candidates, then gradient steps and moves on the grid.
 //!
-//! Every point that leaves here lies on its grid, and was scored there.
+//! Every point that leaves here lies on its grid, obeys the restrictions, and was scored there.
 
 mod climb;
 mod grid_moves;
+mod pool_moves;
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 use rand::RngExt;
@@ -39,8 +40,6 @@ pub struct Search<'a> {
     leaders: Array2<f64>,
 }
 
-/// A space of up to this many points is searched by scoring them all.
-const ENUMERATED: usize = 4096;
 /// The share of candidates that lie around the leaders, at scales between these shares of the region.
 const CROWD: f64 = 0.45;
 const CROWD_SCALES: (f64, f64) = (0.001, 0.3);
@@ -58,13 +57,16 @@ impl<'a> Search<'a> {
 
     /// Whether the candidates are all the points there are, so that there is nothing left to climb.
     pub fn is_exhaustive(&self) -> bool {
-        self.region.space.size().is_some_and(|size| size <= ENUMERATED)
+        self.region.space.listed().is_some()
     }
 
     pub fn candidates(&self, count: usize, random: &mut Random) -> Array2<f64> {
         let space = self.region.space;
-        if self.is_exhaustive() {
-            return self.region.enumerate();
+        if let Some(all) = self.region.all() {
+            return all;
+        }
+        if space.pool().is_some() {
+            return self.pool_candidates(count, random);
         }
         let crowd = if self.leaders.is_empty() { 0 } else { (CROWD * count as f64) as usize };
         let (mut coordinates, _) = self.region.uniform(count - crowd, random).into_raw_vec_and_offset();
@@ -72,7 +74,12 @@ impl<'a> Search<'a> {
             let scale = CROWD_SCALES.0 * (CROWD_SCALES.1 / CROWD_SCALES.0).powf(random.random());
             // The leaders themselves come first, since a rule or path may peak too sharply to be found beside them.
             let scale = if index < self.leaders.nrows() { 0.0 } else { scale };
-            coordinates.extend(self.region.perturb(self.leaders.row(index % self.leaders.nrows()), scale, random));
+            coordinates.extend(
+                self.region
+                    .perturb(self.leaders.row(index % self.leaders.nrows()), scale, random)
+                    .into_iter()
+                    .flatten(),
+            );
         }
         space.rows(coordinates)
     }

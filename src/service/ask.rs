@@ -11,14 +11,18 @@ use super::{Answer, Error, Service, live::Live, now};
 use crate::{
     engine::{self, Proposal},
     limits::{self, check_count, check_text},
-    study::{Asked, Change, Event, Receipt, RequestKey, Rule, Study, Suggestion},
+    study::{Asked, Change, Event, Micros, Order, Receipt, RequestKey, Study, Suggestion, check_lease},
 };
 
 #[derive(Debug, Clone, Default)]
 pub struct Ask {
     pub count: Option<u32>,
-    pub rule: Option<Rule>,
+    pub order: Order,
     pub worker: String,
+    /// Overrides the study's.
+    pub lease: Option<Micros>,
+    /// Its answer holds a study that is never committed.
+    pub is_preview: bool,
     pub request: Option<RequestKey>,
 }
 
@@ -38,6 +42,7 @@ impl Service {
     pub async fn ask(self: &Arc<Self>, study: &str, ask: Ask) -> Result<Answer, Error> {
         check_count("count", ask.count.unwrap_or(0) as usize, limits::TRIALS_PER_ASK)?;
         check_text("worker", &ask.worker, limits::NAME_BYTES)?;
+        check_lease(ask.lease)?;
         let (service, live) = (self.clone(), self.hold(study)?);
         let (reply, answer) = oneshot::channel();
         live.asks.waiting.lock().push_back(Waiting { ask, reply });
@@ -72,25 +77,22 @@ impl Service {
         let (waiting, from, count) = (take(group), snapshot.clone(), grants.iter().sum());
         let propose = move || {
             let is_wanted = || waiting.iter().any(|waiting| !waiting.reply.is_closed());
-            (from.engine.suggest(&from.study, waiting[0].ask.rule.as_ref(), count, &is_wanted), waiting)
+            (from.engine.suggest(&from.study, &waiting[0].ask.order, count, &is_wanted), waiting)
         };
         let proposal;
         (proposal, *group) = self.compute.run(propose).await?;
+        let proposal = proposal?;
+        if group[0].ask.is_preview {
+            let (mut study, warnings) = (Study::clone(&snapshot.study), proposal.warnings.clone());
+            let receipt = share_out(proposal, group, &grants, &mut study)?.1.remove(0);
+            group.remove(0).answer(Ok(Answer { study: Arc::new(study), receipt, warnings }));
+            return Ok(());
+        }
 
         let writer = live.write(&self.store).await;
         let latest = writer.read().await?;
-        let is_taken = |suggestion: &Suggestion| {
-            latest.study.space().read_in_order(&suggestion.values).is_none_or(|point| latest.study.is_taken(&point))
-        };
         let is_id_used = |waiting: &Waiting| !matches!(latest.study.receipt(waiting.ask.request.as_ref()), Ok(None));
-        // Told that nothing is left, a worker stops for good, so that answer must not be stale.
-        let has_room_now =
-            proposal.suggestions.is_empty() && latest.study.counts().abandoned != snapshot.study.counts().abandoned;
-        if latest.id != snapshot.id
-            || has_room_now
-            || proposal.suggestions.iter().any(is_taken)
-            || group.iter().any(is_id_used)
-        {
+        if latest.id != snapshot.id || !proposal.holds(&snapshot.study, &latest.study) || group.iter().any(is_id_used) {
             return Ok(());
         }
         let (mut study, warnings) = (Study::clone(&latest.study), proposal.warnings.clone());
@@ -130,7 +132,8 @@ fn share_out(
             receipts.push(Receipt::without_trials(shortfall));
             continue;
         }
-        let asked = Asked { worker: ask.worker.clone(), suggestions: own, shortfall, fits: take(&mut fits) };
+        let lease = ask.lease.or(study.spec.lease);
+        let asked = Asked { worker: ask.worker.clone(), suggestions: own, shortfall, fits: take(&mut fits), lease };
         let event = Event { at: now(), request: ask.request.clone(), change: Change::Asked(asked) };
         receipts.push(study.apply(&event)?);
         events.push(event);
@@ -144,9 +147,15 @@ impl Ask {
     }
 
     fn earlier_receipt(&self, study: &Study) -> Result<Option<Receipt>, Error> {
-        self.rule.iter().try_for_each(|rule| rule.check(&study.spec))?;
-        study.spec.check_reply_size(self.count_for(study), &self.worker)?;
-        Ok(study.receipt(self.request.as_ref())?)
+        let receipt = study.receipt(self.request.as_ref())?;
+        if receipt.is_none() {
+            study.spec.check_reply_size(self.count_for(study), &self.worker)?;
+        }
+        Ok(receipt)
+    }
+
+    fn merges_with(&self, other: &Self) -> bool {
+        self.order.merges_with(&other.order) && !self.is_preview && !other.is_preview
     }
 }
 
@@ -160,7 +169,7 @@ impl AskQueue {
             let id = next.ask.request.as_ref().map(|request| &request.id);
             let is_repeat =
                 |earlier: &Waiting| earlier.ask.request.as_ref().is_some_and(|request| Some(&request.id) == id);
-            let fits = |first: &Waiting| first.ask.rule == next.ask.rule && trials + count <= limits::TRIALS_PER_ASK;
+            let fits = |first: &Waiting| first.ask.merges_with(&next.ask) && trials + count <= limits::TRIALS_PER_ASK;
             if group.first().is_none_or(fits) && !group.iter().any(is_repeat) {
                 trials += count;
                 group.push(next);

@@ -20,14 +20,14 @@ use self::{
     registry::{Held, Registry},
 };
 use crate::{
-    engine::{Best, Forecast},
+    engine::{Best, Diagnosis, Forecast},
     invalid::Invalid,
     limits::{self, check_count},
     space::{Point, Written},
-    store::{Store, Summary},
+    store::Store,
     study::{
-        Change, CheckedSpec, Creation, Event, Receipt, Report, RequestKey, Rule, Spec, Study, Timestamp, Warning,
-        check_study_name,
+        Amend, Change, CheckedSpec, Creation, Event, Receipt, Refusal, Report, RequestKey, Revision, Rule, Spec, Study,
+        Summary, Timestamp, Warning, check_study_name,
     },
 };
 
@@ -37,7 +37,7 @@ pub struct Service {
     compute: Compute,
 }
 
-/// The answer to an Ask or a Tell, with the study as it stood afterwards.
+/// The answer to a change, with the study as it stood afterwards.
 pub struct Answer {
     pub study: Arc<Study>,
     pub receipt: Receipt,
@@ -56,12 +56,12 @@ impl Service {
     }
 
     pub async fn create(self: &Arc<Self>, spec: Spec) -> Result<Arc<Study>, Error> {
-        CheckedSpec::new(spec.clone()).map_err(|error| error.within("spec"))?;
+        tokio::task::block_in_place(|| CheckedSpec::accept(spec.clone(), None))?;
         let (service, live) = (self.clone(), self.hold(&spec.name)?);
         uncancellable(async move {
             let writer = live.write(&service.store).await;
             match writer.read().await {
-                Ok(Snapshot { study, .. }) => match spec.difference(&study.spec) {
+                Ok(Snapshot { study, .. }) => match study.difference(&spec) {
                     Some(field) => Err(Error::SpecDiffers { study: spec.name, field }),
                     None => Ok(study),
                 },
@@ -82,16 +82,64 @@ impl Service {
     }
 
     pub async fn tell(self: &Arc<Self>, study: &str, told: Told, request: Option<RequestKey>) -> Result<Answer, Error> {
+        let is_slow = matches!(told, Told::Batch(_));
+        let judge = move |study: &Study| match &told {
+            Told::One(report) => {
+                study.judge(std::slice::from_ref(report)).map(Change::Told).map_err(|(_, refusal)| refusal)
+            }
+            Told::Batch(reports) => {
+                study.judge(reports).map(Change::Told).map_err(|(at, refusal)| refusal.within(format!("results[{at}]")))
+            }
+        };
+        self.change(study, request, is_slow, judge, |_, after, receipt| after.warnings(&receipt.trials)).await
+    }
+
+    pub async fn amend(
+        self: &Arc<Self>,
+        study: &str,
+        amend: Amend,
+        request: Option<RequestKey>,
+    ) -> Result<Answer, Error> {
+        let judge = move |study: &Study| study.judge_amend(&amend);
+        self.change(study, request, false, judge, |_, after, receipt| after.warnings(&receipt.trials)).await
+    }
+
+    pub async fn update(
+        self: &Arc<Self>,
+        study: &str,
+        revision: Revision,
+        request: Option<RequestKey>,
+    ) -> Result<Answer, Error> {
+        let judge = move |study: &Study| study.judge_update(&revision);
+        self.change(study, request, true, judge, |_, after, _| after.update_warnings()).await
+    }
+
+    pub async fn add_candidates(self: &Arc<Self>, study: &str, points: Vec<Written>) -> Result<Answer, Error> {
+        let judge = move |study: &Study| study.judge_candidates(&points);
+        self.change(study, None, true, judge, |before, after, _| after.pool_warnings(before.candidates().len())).await
+    }
+
+    /// Commits what `judge` makes of the study, unless the call is a repeat or changes nothing.
+    async fn change(
+        self: &Arc<Self>,
+        study: &str,
+        request: Option<RequestKey>,
+        is_slow: bool,
+        judge: impl Fn(&Study) -> Result<Change, Refusal> + Send + 'static,
+        warn: fn(&Study, &Study, &Receipt) -> Vec<Warning>,
+    ) -> Result<Answer, Error> {
         let (service, live) = (self.clone(), self.hold(study)?);
         uncancellable(async move {
             let writer = live.write(&service.store).await;
             let before = writer.read().await?;
-            let (events, after, receipt) = match &told {
-                Told::One(_) => record(&before.study, &told, request),
-                Told::Batch(_) => tokio::task::block_in_place(|| record(&before.study, &told, request)),
-            }?;
-            let study = writer.commit(before, events.as_slice(), after).await?.study;
-            Ok(Answer { warnings: study.warnings(&receipt.trials), study, receipt })
+            let decide = || {
+                let (event, after, receipt) = record(&before.study, &judge, request)?;
+                Ok::<_, Error>((warn(&before.study, &after, &receipt), event, after, receipt))
+            };
+            let (warnings, event, after, receipt) =
+                if is_slow { tokio::task::block_in_place(decide) } else { decide() }?;
+            let study = writer.commit(before, event.as_slice(), after).await?.study;
+            Ok(Answer { study, receipt, warnings })
         })
         .await
     }
@@ -109,6 +157,12 @@ impl Service {
         let live = self.hold(study)?;
         let Snapshot { study, engine, .. } = live.read(&self.store).await?;
         self.compute.run(move || Ok((study.clone(), engine.best(&study)?))).await?
+    }
+
+    pub async fn diagnose(&self, study: &str) -> Result<Vec<Diagnosis>, Error> {
+        let live = self.hold(study)?;
+        let Snapshot { study, engine, .. } = live.read(&self.store).await?;
+        self.compute.run(move || Ok(engine.diagnose(&study)?)).await?
     }
 
     pub async fn predict(&self, study: &str, points: Vec<Written>, rule: Option<Rule>) -> Result<Vec<Forecast>, Error> {
@@ -137,21 +191,19 @@ impl Service {
     }
 }
 
-/// The event that a Tell adds, unless it is a repeat, and the study after it.
-fn record(study: &Study, told: &Told, request: Option<RequestKey>) -> Result<(Option<Event>, Study, Receipt), Error> {
+/// The event that a call adds, if any, and the study after it.
+fn record(
+    study: &Study,
+    judge: &impl Fn(&Study) -> Result<Change, Refusal>,
+    request: Option<RequestKey>,
+) -> Result<(Option<Event>, Study, Receipt), Error> {
     let mut after = study.clone();
     if let Some(receipt) = study.receipt(request.as_ref())? {
         return Ok((None, after, receipt));
     }
-    let outcomes = match told {
-        Told::One(report) => study.judge(std::slice::from_ref(report)).map_err(|(_, refusal)| refusal)?,
-        Told::Batch(reports) => {
-            study.judge(reports).map_err(|(at, refusal)| refusal.within(format!("results[{at}]")))?
-        }
-    };
-    let is_news = request.is_some() || !outcomes.iter().all(|outcome| study.already_has(outcome));
-    let event = Event { at: now(), request, change: Change::Told(outcomes) };
+    let event = Event { at: now(), change: judge(study)?, request };
     let receipt = after.apply(&event)?;
+    let is_news = event.request.is_some() || after.has_changed_since(study);
     Ok((is_news.then_some(event), after, receipt))
 }
 

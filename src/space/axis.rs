@@ -1,19 +1,18 @@
 //! One checked parameter, and the passage between its values and its coordinates.
 //!
 //! A coordinate is what the model and the search see: the fraction of the range, on the log scale if
-//! there is one, or the index of an option.
+//! there is one, or the index of an option. Narrowing an axis leaves its coordinates as they are.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::{grid::Grid, value::Value};
-use crate::invalid::choices;
+use super::{grid::Grid, options::Options, range::Range, value::Value};
 
 #[derive(Debug, Clone)]
 pub enum Axis {
     Continuous(Range),
     Stepped(Range, Grid),
     /// In ascending order.
-    Levels(Range, Vec<f64>),
+    Levels(Range, Arc<[f64]>),
     Options(Options),
 }
 
@@ -29,7 +28,7 @@ impl Axis {
             Self::Continuous(_) => None,
             Self::Stepped(_, grid) => Some(grid.count()),
             Self::Levels(_, levels) => Some(levels.len() as u64),
-            Self::Options(options) => Some(options.names.len() as u64),
+            Self::Options(options) => Some(options.open().len() as u64),
         }
     }
 
@@ -67,7 +66,7 @@ impl Axis {
     /// The allowed coordinate nearest this one.
     pub fn snap(&self, coordinate: f64) -> f64 {
         match self {
-            Self::Continuous(_) => coordinate.clamp(0.0, 1.0),
+            Self::Continuous(range) => coordinate.clamp(range.low, range.high),
             _ => self.coordinate_at(self.index_at(coordinate)),
         }
     }
@@ -75,16 +74,37 @@ impl Axis {
     /// Turns a uniform draw from [0, 1) into an evenly spread coordinate.
     pub fn quantile(&self, draw: f64) -> f64 {
         match (self, self.count()) {
-            (Self::Stepped(Range { log: true, .. }, _), _) | (_, None) => self.snap(draw),
+            (Self::Stepped(Range { log: true, .. }, _), _) | (_, None) => {
+                let (low, high) = self.extent();
+                self.snap(low + draw * (high - low))
+            }
             (_, Some(count)) => self.coordinate_at(((draw * count as f64) as u64).min(count - 1)),
         }
     }
 
+    /// The lowest and the highest coordinate of a numeric axis.
+    pub fn extent(&self) -> (f64, f64) {
+        self.range().map_or((0.0, 1.0), |range| (range.low, range.high))
+    }
+
+    /// Whether the value lies between the bounds, on the grid or off it, or is an option that is still open.
     pub fn within_bounds(&self, value: f64) -> bool {
-        self.range().is_none_or(|range| {
-            let nearest = value.clamp(range.min, range.max);
-            (value - nearest).abs() <= ROUNDING * nearest.abs()
-        })
+        let nearest = self.range().map_or_else(|| self.decode(value), |range| value.clamp(range.min, range.max));
+        (value - nearest).abs() <= ROUNDING * nearest.abs()
+    }
+
+    /// The lowest and the highest allowed value.
+    pub(super) fn ends(&self) -> (f64, f64) {
+        match (self, self.count()) {
+            (Self::Continuous(range), _) => (range.min, range.max),
+            (_, count) => (self.value_at(0), self.value_at(count.unwrap_or(1) - 1)),
+        }
+    }
+
+    /// The indices of the values from `low` to `high`, on an axis that can be counted.
+    pub(super) fn indices_between(&self, low: f64, high: f64) -> std::ops::Range<u64> {
+        let (first, last) = (self.nearest_index(low), self.nearest_index(high));
+        first + u64::from(self.value_at(first) < low)..last + u64::from(self.value_at(last) <= high)
     }
 
     /// The value that a suggestion would have, if this one could be suggested.
@@ -101,8 +121,7 @@ impl Axis {
     /// Reads what a user wrote, or says why it cannot be read.
     pub(super) fn read(&self, written: &Value) -> Result<f64, String> {
         if let Self::Options(options) = self {
-            let refusal = || format!("{written} is not an option; use one of {}", choices(&options.names));
-            return options.index_of(written).map(|index| index as f64).ok_or_else(refusal);
+            return options.read(written);
         }
         match written.number() {
             Some(number) if number <= 0.0 && self.range().is_some_and(|range| range.log) => {
@@ -115,91 +134,39 @@ impl Axis {
 
     pub(super) fn write(&self, value: f64) -> Value {
         match self {
-            Self::Options(options) => Value::Text(options.names[value as usize].clone()),
+            Self::Options(options) => Value::Text(options.name(value).into()),
             _ => Value::Number(value),
         }
     }
 
-    fn range(&self) -> Option<&Range> {
+    pub(super) fn range(&self) -> Option<&Range> {
         match self {
             Self::Continuous(range) | Self::Stepped(range, _) | Self::Levels(range, _) => Some(range),
             Self::Options(_) => None,
         }
     }
 
-    fn value_at(&self, index: u64) -> f64 {
+    pub(super) fn value_at(&self, index: u64) -> f64 {
         match self {
             Self::Stepped(_, grid) => grid.value(index),
             Self::Levels(_, levels) => levels[index as usize],
-            Self::Continuous(_) | Self::Options(_) => index as f64,
+            Self::Options(options) => options.open()[index as usize],
+            Self::Continuous(_) => index as f64,
         }
     }
 
-    fn nearest_index(&self, value: f64) -> u64 {
+    pub(super) fn nearest_index(&self, value: f64) -> u64 {
         match self {
             Self::Stepped(_, grid) => grid.nearest(value),
-            Self::Levels(_, levels) => {
-                let above = levels.partition_point(|level| *level < value).min(levels.len() - 1);
-                let below = above.saturating_sub(1);
-                (if value - levels[below] < levels[above] - value { below } else { above }) as u64
-            }
-            Self::Continuous(_) | Self::Options(_) => value as u64,
+            Self::Levels(_, levels) => nearest_in(levels, value),
+            Self::Options(options) => nearest_in(options.open(), value),
+            Self::Continuous(_) => value as u64,
         }
     }
 }
 
-#[derive(Debug, Clone)]
-pub struct Range {
-    min: f64,
-    max: f64,
-    log: bool,
-    /// The lower end and the width, on the range's own scale.
-    origin: f64,
-    width: f64,
-}
-
-impl Range {
-    pub(super) fn new(min: f64, max: f64, log: bool) -> Self {
-        let (origin, end) = if log { (min.ln(), max.ln()) } else { (min, max) };
-        // A single level has no width, but a result may still be reported beside it.
-        let width = if end > origin { end - origin } else { origin.abs().max(1.0) };
-        Self { min, max, log, origin, width }
-    }
-
-    fn fraction(&self, value: f64) -> f64 {
-        (if self.log { value.ln() } else { value } - self.origin) / self.width
-    }
-
-    /// The ends are returned as they were written, which arithmetic would miss by a rounding.
-    fn value(&self, fraction: f64) -> f64 {
-        let scaled = self.origin + fraction * self.width;
-        match fraction {
-            ..=0.0 => self.min,
-            1.0.. => self.max,
-            _ => if self.log { scaled.exp() } else { scaled }.clamp(self.min, self.max),
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Options {
-    names: Vec<String>,
-    indices: HashMap<String, usize>,
-}
-
-impl Options {
-    pub(super) fn new(names: &[String]) -> Self {
-        Self { names: names.to_vec(), indices: names.iter().cloned().zip(0..).collect() }
-    }
-
-    /// A number stands for the option that spells it: 3 for "3", or else for a lone "3.0".
-    fn index_of(&self, written: &Value) -> Option<usize> {
-        match written {
-            Value::Text(text) => self.indices.get(text).copied(),
-            Value::Number(number) => self.indices.get(&number.to_string()).copied().or_else(|| {
-                let mut equal = (0..self.names.len()).filter(|&index| self.names[index].parse() == Ok(*number));
-                equal.next().filter(|_| equal.next().is_none())
-            }),
-        }
-    }
+fn nearest_in(ascending: &[f64], value: f64) -> u64 {
+    let above = ascending.partition_point(|level| *level < value).min(ascending.len() - 1);
+    let below = above.saturating_sub(1);
+    (if value - ascending[below] < ascending[above] - value { below } else { above }) as u64
 }

@@ -2,7 +2,7 @@
 
 use rand::{RngExt, seq::SliceRandom};
 
-use super::{Axis, Space};
+use super::{Axis, Region, Space};
 use crate::random::{Purpose, Random, stream};
 
 #[derive(Debug, Clone, Copy)]
@@ -22,11 +22,16 @@ const INNER_POINTS: usize = 10;
 const INNER: f64 = 0.7;
 
 impl Design {
-    /// The coordinates of the design's points, from the one with index `first` on.
-    pub fn points(self, space: &Space, seed: u32, first: usize) -> impl Iterator<Item = Vec<f64>> {
+    /// The coordinates of the design's points, from the one with index `first` on. A restricted
+    /// space may leave gaps in the sequence.
+    pub fn points(self, space: &Space, seed: u32, first: usize) -> impl Iterator<Item = Option<Vec<f64>>> {
         let column = move |(position, axis)| Column { axis, position, seed, shuffled: (usize::MAX, Vec::new()) };
         let mut columns: Vec<Column> = space.axes().iter().enumerate().map(column).collect();
-        (first..).map(move |index| columns.iter_mut().map(|column| column.coordinate(self, index)).collect())
+        let region = Region::whole(space);
+        (first..).map(move |index| {
+            let ideal = columns.iter_mut().map(|column| column.coordinate(self, index)).collect();
+            region.stand_in(ideal, &mut stream(seed, Purpose::StandIn, index as u64))
+        })
     }
 }
 

@@ -29,6 +29,11 @@ impl Grid {
         self.count
     }
 
+    /// The values from index `first` to index `last`.
+    pub fn window(&self, first: u64, last: u64) -> Self {
+        Self { first: self.first + i128::from(first) * self.step, count: last - first + 1, ..*self }
+    }
+
     pub fn value(&self, index: u64) -> f64 {
         self.to_double(self.first + i128::from(index) * self.step)
     }

@@ -3,25 +3,46 @@
 //! A [`Point`] holds values. The model and the search work on rows of coordinates; see [`Axis`].
 
 mod axis;
+mod carry;
+mod descriptors;
 mod design;
+mod forbidden;
 mod grid;
+mod lattice;
+mod linear;
 mod metric;
+mod narrow;
+mod options;
 mod parameter;
+mod polytope;
+mod pool;
+mod projection;
+mod range;
 mod region;
+mod restrictions;
+#[cfg(test)]
+mod tests;
 mod value;
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, OnceLock},
+};
 
 use ndarray::Array2;
 
 pub use self::{
     axis::Axis,
+    carry::Carry,
     design::Design,
+    forbidden::Combination,
+    linear::LinearConstraint,
     metric::Metric,
     parameter::{Bounds, Kind, Parameter},
     region::Region,
     value::{Point, Value},
 };
+use self::{polytope::Polytope, restrictions::Restrictions};
 use crate::{
     invalid::{Invalid, choices, quoted, require},
     limits::{self, check_count},
@@ -32,24 +53,50 @@ pub type Written = BTreeMap<String, Option<Value>>;
 
 #[derive(Debug, Clone)]
 pub struct Space {
-    names: Vec<String>,
-    positions: HashMap<String, usize>,
+    names: Arc<[String]>,
+    positions: Arc<HashMap<String, usize>>,
     axes: Vec<Axis>,
+    restrictions: Arc<Restrictions>,
+    /// The only points that may be suggested, as coordinates.
+    pool: Option<Arc<Array2<f64>>>,
+    /// These follow from the rest, and are made when first needed.
+    polytope: OnceLock<Option<Arc<Polytope>>>,
+    listed: OnceLock<Option<Arc<Array2<f64>>>>,
 }
 
 impl Space {
-    pub fn new(parameters: &[Parameter]) -> Result<Self, Invalid> {
+    /// `earlier` is the space before a change of the spec.
+    pub fn new(parameters: &[Parameter], earlier: Option<&Self>) -> Result<Self, Invalid> {
         require!(!parameters.is_empty(), "parameters", "is empty; declare at least one");
         check_count("parameters", parameters.len(), limits::PARAMETERS)?;
-        let mut space = Self { names: Vec::new(), positions: HashMap::new(), axes: Vec::new() };
+        let (mut positions, mut axes) = (HashMap::new(), Vec::new());
         for (position, parameter) in parameters.iter().enumerate() {
-            let field = format!("parameters[{}]", quoted(&parameter.name));
-            space.axes.push(parameter.axis().map_err(|error| error.within(&field))?);
-            space.names.push(parameter.name.clone());
-            let is_new = space.positions.insert(parameter.name.clone(), position).is_none();
+            let field = parameter.field("parameters");
+            let earlier = earlier.and_then(|space| Some(&space.axes[*space.positions.get(&parameter.name)?]));
+            axes.push(parameter.axis(earlier).map_err(|error| error.within(&field))?);
+            let is_new = positions.insert(parameter.name.clone(), position).is_none();
             require!(is_new, field, "is declared twice; give each parameter its own name");
         }
-        Ok(space)
+        Ok(Self {
+            names: parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+            positions: Arc::new(positions),
+            axes,
+            restrictions: Arc::default(),
+            pool: None,
+            polytope: OnceLock::new(),
+            listed: OnceLock::new(),
+        })
+    }
+
+    /// The same parameters and restrictions, with other values allowed.
+    fn with(&self, axes: Vec<Axis>, pool: Option<Array2<f64>>) -> Self {
+        Self { axes, pool: pool.map(Arc::new), polytope: OnceLock::new(), listed: OnceLock::new(), ..self.clone() }
+    }
+
+    /// The position of the parameter with this name.
+    pub fn position(&self, name: &str) -> Result<usize, Invalid> {
+        let unknown = || Invalid::new(quoted(name), format!("is not a parameter; use {}", choices(self.names())));
+        self.positions.get(name).copied().ok_or_else(unknown)
     }
 
     pub fn dimensions(&self) -> usize {
@@ -64,16 +111,14 @@ impl Space {
         &self.axes
     }
 
-    /// How many points there are, unless they are endless or too many to count.
+    /// How many points the parameters span, before any restriction, unless they are endless or too many to count.
     pub fn size(&self) -> Option<usize> {
         self.axes.iter().try_fold(1_usize, |size, axis| size.checked_mul(axis.count()?.try_into().ok()?))
     }
 
     /// Reads a point by parameter name. What is left out comes from `base`, or is refused without one.
     pub fn read(&self, written: &Written, base: Option<&Point>) -> Result<Point, Invalid> {
-        if let Some(name) = written.keys().find(|name| !self.positions.contains_key(*name)) {
-            return Err(Invalid::new(quoted(name), format!("is not a parameter; use {}", choices(&self.names))));
-        }
+        written.keys().try_for_each(|name| self.position(name).map(drop))?;
         let read = |(position, (name, axis)): (usize, (&String, &Axis))| match (written.get(name), base) {
             (Some(Some(value)), _) => axis.read(value).map_err(|problem| Invalid::new(name, problem)),
             (_, Some(base)) => Ok(base[position]),
@@ -130,7 +175,7 @@ pub mod examples {
 
     pub fn space(kinds: impl IntoIterator<Item = Kind>) -> Space {
         let named = |(index, kind)| Parameter { name: format!("p{index}"), kind, unit: String::new() };
-        Space::new(&kinds.into_iter().enumerate().map(named).collect::<Vec<_>>()).unwrap()
+        Space::new(&kinds.into_iter().enumerate().map(named).collect::<Vec<_>>(), None).unwrap()
     }
 
     pub fn unit(step: Option<f64>) -> Kind {
@@ -138,7 +183,7 @@ pub mod examples {
     }
 
     pub fn options(count: usize) -> Kind {
-        Kind::Categorical { options: (0..count).map(|index| index.to_string()).collect() }
+        Kind::Categorical { options: (0..count).map(|index| index.to_string()).collect(), descriptors: BTreeMap::new() }
     }
 
     /// Three real parameters, with two categorical ones among them.

@@ -1,13 +1,17 @@
 //! A parameter as the user declares it, and the checks that turn it into an [`Axis`].
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    axis::{Axis, Options, Range},
+    axis::Axis,
     grid::{Grid, LARGEST_EXACT},
+    options::Options,
+    range::Range,
 };
 use crate::{
-    invalid::{Invalid, quoted, repeated, require},
+    invalid::{Invalid, quoted, require},
     limits::{self, check_count, check_name, check_text},
 };
 
@@ -22,8 +26,16 @@ pub struct Parameter {
 pub enum Kind {
     Real(Bounds),
     Integer(Bounds),
-    Discrete { values: Vec<f64>, log: bool },
-    Categorical { options: Vec<String> },
+    Discrete {
+        values: Vec<f64>,
+        log: bool,
+    },
+    Categorical {
+        options: Vec<String>,
+        /// By option.
+        #[serde(default)]
+        descriptors: BTreeMap<String, Vec<f64>>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -38,14 +50,25 @@ pub struct Bounds {
 const FINEST_RESOLUTION: f64 = 1e-14;
 
 impl Parameter {
-    pub(super) fn axis(&self) -> Result<Axis, Invalid> {
+    /// The parameter's place in a list, as a message names it.
+    pub fn field(&self, list: &str) -> String {
+        format!("{list}[{}]", quoted(&self.name))
+    }
+
+    /// `earlier` is the parameter's axis before a change of the spec. Its options stay readable.
+    pub(super) fn axis(&self, earlier: Option<&Axis>) -> Result<Axis, Invalid> {
         check_name("name", &self.name)?;
         check_text("unit", &self.unit, limits::NAME_BYTES)?;
         match &self.kind {
             Kind::Real(bounds) => real(*bounds).map_err(|error| error.within("real")),
             Kind::Integer(bounds) => integer(*bounds).map_err(|error| error.within("integer")),
             Kind::Discrete { values, log } => discrete(values, *log).map_err(|error| error.within("discrete")),
-            Kind::Categorical { options } => categorical(options).map_err(|error| error.within("categorical")),
+            Kind::Categorical { options, descriptors } => {
+                let earlier = if let Some(Axis::Options(earlier)) = earlier { Some(earlier) } else { None };
+                Options::new(options, descriptors, earlier)
+                    .map(Axis::Options)
+                    .map_err(|error| error.within("categorical"))
+            }
         }
     }
 }
@@ -97,23 +120,10 @@ fn discrete(values: &[f64], log: bool) -> Result<Axis, Invalid> {
     for pair in levels.windows(2) {
         require!(pair[0] != pair[1], "values", "{:?} is listed twice; list it once", pair[0]);
     }
-    let axis = Axis::Levels(Range::new(min, max, log), levels.clone());
+    let axis = Axis::Levels(Range::new(min, max, log), levels.as_slice().into());
     for level in levels {
         let is_distinct = axis.decode(axis.encode(level)) == level;
         require!(is_distinct, "values", "{level:?} cannot be told from its neighbour at this scale; remove one");
     }
     Ok(axis)
-}
-
-fn categorical(options: &[String]) -> Result<Axis, Invalid> {
-    require!(!options.is_empty(), "options", "is empty; list at least one");
-    check_count("options", options.len(), limits::OPTIONS)?;
-    for option in options {
-        require!(!option.is_empty(), "options", "one is empty; give it a name, such as \"none\"");
-        check_text("options", option, limits::TEXT_BYTES)?;
-    }
-    match repeated(options) {
-        Some(option) => Err(Invalid::new("options", format!("{} is listed twice; list it once", quoted(option)))),
-        None => Ok(Axis::Options(Options::new(options))),
-    }
 }

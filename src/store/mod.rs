@@ -11,7 +11,7 @@ use sqlx::{Sqlite, SqlitePool, Transaction};
 pub use self::sqlite::OpenError;
 use crate::{
     limits,
-    study::{Counts, Creation, Event, Spec, Study, TrialId},
+    study::{Counts, Creation, Event, Spec, Study, Summary, TrialId},
 };
 
 pub struct Store {
@@ -24,13 +24,6 @@ pub struct Store {
 /// Unlike a study's name, its id is never used again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct StudyId(i64);
-
-/// What is known of a study without loading it.
-#[derive(Debug, Clone)]
-pub struct Summary {
-    pub creation: Creation,
-    pub counts: Counts,
-}
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
@@ -124,8 +117,9 @@ impl Store {
             let body: Vec<u8> = Option::unwrap_or_default(body);
             // A damaged study is still listed, by its name alone.
             let unreadable = |_| Creation { at: 0, spec: Spec { name, ..Spec::default() }, seed: 0, first_trial: 0 };
-            let counts = Counts { pending, completed, infeasible, abandoned };
-            summaries.push(Summary { creation: codec::decode(&body).unwrap_or_else(unreadable), counts });
+            let counts = Counts { pending, completed, infeasible, abandoned, ..Counts::default() };
+            let Creation { at, spec, seed, .. } = codec::decode(&body).unwrap_or_else(unreadable);
+            summaries.push(Summary { spec, revision: 1, seed, created_at: at, counts });
             bytes += body.len();
         }
         Ok((summaries, false))

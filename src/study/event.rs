@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     spec::Spec,
-    trial::{Origin, Predictions, State, Timestamp, TrialId},
+    trial::{Metrics, Micros, Origin, Predictions, State, Timestamp, TrialId},
 };
-use crate::space::Value;
+use crate::space::{Combination, Value};
 
 /// The start of every log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,13 @@ pub struct RequestKey {
 pub enum Change {
     Asked(Asked),
     Told(Vec<Outcome>),
+    Amended(Correction),
+    Updated(Box<Update>),
+    /// New members of the pool, each in the order of the parameters.
+    Candidates(Vec<Vec<Value>>),
+    /// Pending trials whose leases ran out, and expired ones that were renewed. Any others are passed over.
+    Expired(Vec<TrialId>),
+    Revived(Vec<TrialId>),
 }
 
 /// New pending trials, which take the next ids.
@@ -47,8 +54,10 @@ pub struct Asked {
     pub worker: String,
     pub suggestions: Vec<Suggestion>,
     pub shortfall: Option<Shortfall>,
-    /// The fits that this Ask made, by objective name.
+    /// The fits that this Ask made, by metric.
     pub fits: BTreeMap<String, Fit>,
+    #[serde(default)]
+    pub lease: Option<Micros>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -67,10 +76,10 @@ pub enum Shortfall {
     WaitingForPending,
 }
 
-/// With the results themselves, this rebuilds an objective's model to the bit.
+/// With the results themselves, this rebuilds a metric's model to the bit.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fit {
-    /// How many of the objective's results there were.
+    /// How many of the metric's results there were.
     pub results: usize,
     /// Opaque here. The engine fits afresh where it does not recognise them.
     pub hyperparameters: Vec<f64>,
@@ -83,8 +92,29 @@ pub struct Outcome {
     pub state: State,
     /// What was run, for a new trial or where it differs from the suggestion.
     pub values: Option<Vec<Value>>,
-    pub metrics: BTreeMap<String, f64>,
+    pub metrics: Metrics,
+    #[serde(default)]
+    pub errors: Metrics,
     /// The whole note, where it changed.
     pub note: Option<String>,
     pub labels: BTreeMap<String, String>,
+}
+
+/// A closed trial's whole outcome, after an Amend.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Correction {
+    pub trial: TrialId,
+    pub state: State,
+    pub values: Vec<Value>,
+    pub metrics: Metrics,
+    pub errors: Metrics,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Update {
+    /// The whole new spec.
+    pub spec: Spec,
+    /// The value that each new parameter had so far.
+    pub backfill: Combination,
 }

@@ -1,21 +1,39 @@
 //! A checked spec, trials, events, and the archive that is folded from them. No clock, no I/O.
 
+mod amend;
 mod archive;
+mod candidates;
+mod checked;
 mod event;
 mod footprint;
+mod index;
+mod measure;
+mod metrics;
+mod order;
+mod reads;
+mod receipt;
 mod rule;
 mod spec;
 mod tell;
 mod trial;
+mod update;
 mod warning;
 
 pub use self::{
-    archive::{Counts, Inconsistent, Observation, Receipt, Study},
+    amend::{Amend, Amendment},
+    archive::{Inconsistent, Study},
+    checked::{CheckedSpec, check_lease, check_study_name},
     event::{Asked, Change, Creation, Event, Fit, Outcome, RequestKey, Shortfall, Suggestion},
+    index::{Counts, Observation},
+    measure::Measure,
+    order::Order,
+    reads::Summary,
+    receipt::Receipt,
     rule::{Genetic, Rule, Width},
-    spec::{CheckedSpec, FixedPrior, Goal, KernelShape, Objective, Spec, check_study_name},
+    spec::{FixedPrior, Goal, KernelShape, MetricLimit, Objective, Spec},
     tell::Report,
-    trial::{Origin, Prediction, Predictions, State, Timestamp, Trial, TrialId},
+    trial::{Micros, Origin, Prediction, Predictions, State, Timestamp, Trial, TrialId},
+    update::Revision,
     warning::Warning,
 };
 use crate::invalid::Invalid;
@@ -27,12 +45,20 @@ pub enum Refusal {
     Invalid(#[from] Invalid),
     #[error("{field}: study {study:?} has no trial {trial}; use an id that Ask returned or ListTrials shows")]
     NoSuchTrial { field: String, study: String, trial: TrialId },
-    #[error("{field}: trial {trial} already has {recorded}, which stays; Tell a repeated run as a new trial")]
+    #[error(
+        "{field}: trial {trial} already has {recorded}, which stays; correct it with Amend, or Tell a repeated run as a new trial"
+    )]
     Contradiction { trial: TrialId, field: String, recorded: String },
     #[error("request_id: {0:?} was used for a different request; repeat that one unchanged, or use a new id")]
     RequestIdReused(String),
     #[error("study: there is no result for {0:?} yet, so it has no model; Tell one first")]
     NoResults(String),
+    #[error("trial: {0} is still open, so there is nothing to correct; Tell its outcome")]
+    StillOpen(TrialId),
+    #[error("study: it has no pool; set pool in its spec, with UpdateStudy")]
+    NoPool,
+    #[error("revision: the study is at revision {now}, not {expected}; read it again with GetStudy")]
+    StaleRevision { expected: u32, now: u32 },
 }
 
 impl Refusal {

@@ -60,9 +60,9 @@ impl Rule {
     pub fn check(&self, spec: &Spec) -> Result<(), Invalid> {
         let field = format!("acquisition.{}", self.name());
         require!(
-            self.only_explores() || spec.optimised().is_some(),
+            self.only_explores() || !spec.optimised().is_empty(),
             field,
-            "needs an objective to MINIMIZE or MAXIMIZE; with LEARN alone, use max_unc or ivr"
+            "needs an objective to MINIMIZE, MAXIMIZE or MATCH; with LEARN alone, use max_unc or ivr"
         );
         self.check_settings(spec).map_err(|error| error.within(field))
     }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{
     Refusal,
-    archive::Study,
+    archive::{Inconsistent, Study},
+    checked::CheckedSpec,
     event::Outcome,
-    spec::Spec,
-    trial::{State, Trial, TrialId},
+    metrics::{check_completes, first_failed, read_errors, read_metrics, same_number},
+    trial::{Metrics, Origin, State, Timestamp, Trial, TrialId},
 };
 use crate::{
-    invalid::{Invalid, choices, quoted, require},
-    limits::{self, check_count, check_labels, check_name, check_text},
+    invalid::{Invalid, quoted, require},
+    limits::{self, check_count, check_labels, check_text},
     space::{Point, Written},
 };
 
@@ -21,6 +22,7 @@ pub struct Report {
     /// `None` for a trial that no Ask suggested.
     pub trial: Option<TrialId>,
     pub metrics: Written,
+    pub errors: Written,
     pub parameters: Written,
     pub state: Option<State>,
     pub note: String,
@@ -43,26 +45,45 @@ impl Study {
         Ok(outcomes)
     }
 
-    /// Whether the outcome says only what is already recorded.
-    pub fn already_has(&self, outcome: &Outcome) -> bool {
-        let adds_nothing = outcome.metrics.is_empty() && outcome.labels.is_empty() && outcome.note.is_none();
-        adds_nothing && self.trial(outcome.trial).is_ok_and(|trial| trial.state != State::Pending)
+    /// Returns the trial's id.
+    pub(super) fn record(&mut self, outcome: &Outcome, at: Timestamp) -> Result<TrialId, Inconsistent> {
+        let run = outcome.values.as_deref().map(|values| self.point(values)).transpose()?;
+        let mut trial = match run.as_ref().filter(|_| outcome.trial == self.next_trial()) {
+            Some(point) => Trial::new(outcome.trial, point.clone(), Origin::User),
+            None => Trial::clone(self.trial(outcome.trial)?),
+        };
+        let Outcome { metrics, errors, labels, note, .. } = outcome.clone();
+        if trial.state.is_open() {
+            (trial.is_late, trial.state, trial.told_at) = (trial.state == State::Expired, outcome.state, Some(at));
+            run.into_iter().for_each(|run| trial.move_to(run));
+        } else if metrics.is_empty() && errors.is_empty() && labels.is_empty() && note.is_none() {
+            return Ok(trial.id);
+        }
+        trial.metrics.extend(metrics);
+        trial.errors.extend(errors);
+        trial.labels.extend(labels);
+        trial.note = note.unwrap_or(trial.note);
+        self.put(trial)
     }
 
     fn judge_one(&self, report: &Report) -> Result<Outcome, Refusal> {
-        require!(report.state != Some(State::Pending), "state", "must be COMPLETED, INFEASIBLE or ABANDONED, or unset");
+        check_closing(report.state)?;
         check_text("note", &report.note, limits::NOTE_BYTES)?;
         check_labels(&report.labels)?;
         let trial = report.trial.map(|id| self.trial(id)).transpose()?;
         let run = self.space().read(&report.parameters, trial.map(|trial| &trial.point));
         let run = run.map_err(|error| error.within("parameters"))?;
         let mut metrics = read_metrics(&self.spec, &report.metrics)?;
-        if let Some(closed) = trial.filter(|trial| trial.state != State::Pending) {
+        if let Some(closed) = trial.filter(|trial| !trial.state.is_open()) {
             return self.addition(closed, report, &run, metrics);
         }
+        let mut errors = read_errors(&report.errors, |name| metrics.contains_key(name))?;
+        let state = closing_state(&self.spec, report, &mut metrics)?;
+        errors.retain(|name, _| metrics.contains_key(name));
         Ok(Outcome {
             trial: report.trial.unwrap_or(self.next_trial()),
-            state: closing_state(&self.spec, report, &mut metrics)?,
+            state,
+            errors,
             values: trial.is_none_or(|trial| trial.point != run).then(|| self.space().write(&run)),
             metrics,
             note: Some(report.note.clone()).filter(|note| !note.is_empty()),
@@ -79,9 +100,12 @@ impl Study {
             let recorded = self.space().write(&trial.point)[changed].to_string();
             return Err(contradiction(format!("parameters.{}", self.space().names()[changed]), recorded));
         }
-        let same_number = |a: &f64, b: &f64| a == b || (a.is_nan() && b.is_nan());
+        let errors =
+            read_errors(&report.errors, |name| metrics.contains_key(name) || trial.metrics.contains_key(name))?;
         let metrics = new_entries(&trial.metrics, metrics, same_number)
             .map_err(|(name, value)| contradiction(format!("metrics.{name}"), format!("{value:?}")))?;
+        let errors = new_entries(&trial.errors, errors, same_number)
+            .map_err(|(name, value)| contradiction(format!("errors.{name}"), format!("{value:?}")))?;
         let labels = new_entries(&trial.labels, report.labels.clone(), String::eq)
             .map_err(|(name, text)| contradiction(format!("labels.{name}"), quoted(text)))?;
         if failed.then_some(State::Infeasible).or(report.state).is_some_and(|state| state != trial.state) {
@@ -93,42 +117,16 @@ impl Study {
         check_text("note", note.as_deref().unwrap_or_default(), limits::NOTE_BYTES)?;
         check_count("metrics", trial.metrics.len() + metrics.len(), limits::METRICS_PER_TRIAL)?;
         check_count("labels", trial.labels.len() + labels.len(), limits::LABELS)?;
-        Ok(Outcome { trial: trial.id, state: trial.state, values: None, metrics, note, labels })
+        Ok(Outcome { trial: trial.id, state: trial.state, values: None, metrics, errors, note, labels })
     }
 }
 
-type Metrics = BTreeMap<String, f64>;
-
-fn read_metrics(spec: &Spec, written: &Written) -> Result<Metrics, Invalid> {
-    check_count("metrics", written.len(), limits::METRICS_PER_TRIAL)?;
-    let mut metrics = Metrics::new();
-    for (name, value) in written {
-        check_name("metrics", name)?;
-        let field = || format!("metrics.{name}");
-        for declared in spec.objectives.iter().map(|objective| &objective.name).filter(|declared| *declared != name) {
-            let misspelt = declared.trim().to_lowercase() == name.trim().to_lowercase();
-            require!(
-                !misspelt,
-                field(),
-                "differs from the objective {declared:?} only in case or spaces; use that name"
-            );
-        }
-        if let Some(value) = value {
-            let refusal =
-                || Invalid::new(field(), format!("{value} is not a number; write one, or null if unmeasured"));
-            metrics.insert(name.clone(), value.number().ok_or_else(refusal)?);
-        }
-    }
-    Ok(metrics)
+pub(super) fn check_closing(state: Option<State>) -> Result<(), Invalid> {
+    require!(!state.is_some_and(State::is_open), "state", "must be COMPLETED, INFEASIBLE or ABANDONED, or unset");
+    Ok(())
 }
 
-/// The first objective that was told as NaN or an infinity.
-fn first_failed<'a>(spec: &'a Spec, metrics: &Metrics) -> Option<&'a String> {
-    let mut names = spec.objectives.iter().map(|objective| &objective.name);
-    names.find(|name| metrics.get(*name).is_some_and(|value| !value.is_finite()))
-}
-
-fn closing_state(spec: &Spec, report: &Report, metrics: &mut Metrics) -> Result<State, Invalid> {
+fn closing_state(spec: &CheckedSpec, report: &Report, metrics: &mut Metrics) -> Result<State, Invalid> {
     if let Some(state @ (State::Infeasible | State::Abandoned)) = report.state {
         return Ok(state);
     }
@@ -145,14 +143,7 @@ fn closing_state(spec: &Spec, report: &Report, metrics: &mut Metrics) -> Result<
         // The row is COMPLETED, so this is an empty cell.
         metrics.remove(name);
     }
-    let names = || spec.objectives.iter().map(|objective| &objective.name);
-    require!(
-        names().any(|name| metrics.contains_key(name)),
-        "metrics",
-        "has no number for an objective; give one for {}, or set state to INFEASIBLE or ABANDONED",
-        choices(names())
-    );
-    Ok(State::Completed)
+    check_completes(spec, metrics).map(|()| State::Completed)
 }
 
 /// The entries that are not yet recorded, or the first recorded one that is contradicted.

@@ -4,12 +4,15 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{rule::Rule, spec::Spec};
+use super::{checked::CheckedSpec, rule::Rule};
 use crate::space::Point;
 
 pub type TrialId = u32;
-/// Microseconds since the Unix epoch.
-pub type Timestamp = i64;
+/// A duration.
+pub type Micros = i64;
+/// Since the Unix epoch.
+pub type Timestamp = Micros;
+pub type Metrics = BTreeMap<String, f64>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Trial {
@@ -19,7 +22,9 @@ pub struct Trial {
     pub point: Point,
     /// What Ask suggested, where the Tell reported something else.
     pub suggested: Option<Point>,
-    pub metrics: BTreeMap<String, f64>,
+    pub metrics: Metrics,
+    /// Standard errors, where known.
+    pub errors: Metrics,
     pub origin: Origin,
     pub predicted: Predictions,
     pub worker: String,
@@ -27,6 +32,10 @@ pub struct Trial {
     pub labels: BTreeMap<String, String>,
     pub asked_at: Option<Timestamp>,
     pub told_at: Option<Timestamp>,
+    /// How long it may stay pending without word from its worker.
+    pub lease: Option<Micros>,
+    /// Whether it had expired when it was told.
+    pub is_late: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,6 +44,7 @@ pub enum State {
     Completed,
     Infeasible,
     Abandoned,
+    Expired,
 }
 
 /// Who chose a trial's point.
@@ -46,7 +56,7 @@ pub enum Origin {
     Rule(Rule),
 }
 
-/// By objective name.
+/// By metric.
 pub type Predictions = Vec<(String, Prediction)>;
 
 /// The belief about a metric's true value, in its own units.
@@ -65,7 +75,8 @@ impl Trial {
             state: State::Pending,
             point,
             suggested: None,
-            metrics: BTreeMap::new(),
+            metrics: Metrics::new(),
+            errors: Metrics::new(),
             origin,
             predicted: Vec::new(),
             worker: String::new(),
@@ -73,17 +84,51 @@ impl Trial {
             labels: BTreeMap::new(),
             asked_at: None,
             told_at: None,
+            lease: None,
+            is_late: false,
         }
     }
 
     pub fn was_asked(&self) -> bool {
-        self.origin != Origin::User
+        self.asked_at.is_some()
     }
 
-    /// The objectives that a completed trial still lacks.
-    pub fn missing_metrics<'a>(&self, spec: &'a Spec) -> Vec<&'a String> {
-        let names = spec.objectives.iter().map(|objective| &objective.name);
-        names.filter(|name| self.state == State::Completed && !self.metrics.contains_key(*name)).collect()
+    /// The trial as its Ask returned it.
+    pub(super) fn as_asked(&self) -> Self {
+        let point = self.suggested.as_ref().unwrap_or(&self.point).clone();
+        let Self { id, origin, predicted, worker, asked_at, lease, .. } = self.clone();
+        Self { predicted, worker, asked_at, lease, ..Self::new(id, point, origin) }
+    }
+
+    /// Records what was run, and keeps the suggestion where that differs.
+    pub(super) fn move_to(&mut self, run: Point) {
+        let earlier = std::mem::replace(&mut self.point, run);
+        let suggested = self.suggested.take().unwrap_or(earlier);
+        self.suggested = Some(suggested).filter(|suggested| self.was_asked() && *suggested != self.point);
+    }
+
+    /// The value that the model may use: a finite one, of a completed trial.
+    pub fn result(&self, metric: &str) -> Option<f64> {
+        self.metrics.get(metric).copied().filter(|value| value.is_finite() && self.state == State::Completed)
+    }
+
+    /// The objectives and limited metrics that a completed trial still lacks.
+    pub fn missing_metrics<'a>(&self, spec: &'a CheckedSpec) -> Vec<&'a String> {
+        let names = spec.measures.iter().map(|measure| &measure.name);
+        names.filter(|name| self.state == State::Completed && self.result(name).is_none()).collect()
+    }
+
+    /// Whether it can be the best: it has every metric, obeys the limits, and was suggested or lies in the space.
+    pub fn qualifies(&self, spec: &CheckedSpec) -> bool {
+        spec.measures.iter().all(|measure| self.result(&measure.name).is_some_and(|value| measure.allows(value)))
+            && (self.was_asked() || spec.space.contains(&self.point))
+    }
+}
+
+impl State {
+    /// Whether a Tell may still close it.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::Expired)
     }
 }
 

@@ -14,28 +14,45 @@ pub struct Warning {
     pub trial: Option<TrialId>,
 }
 
+impl Warning {
+    pub fn general(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), trial: None }
+    }
+
+    pub(super) fn about(trial: TrialId, code: &'static str, what: &str) -> Self {
+        Self { code, message: format!("trial {trial} {what}"), trial: Some(trial) }
+    }
+}
+
 /// More would bury the reader, and could swell the reply past what a client accepts.
 const MOST_WARNINGS: usize = 100;
 
+pub(super) fn first_few(mut all: impl Iterator<Item = Warning>) -> Vec<Warning> {
+    let mut shown: Vec<Warning> = all.by_ref().take(MOST_WARNINGS).collect();
+    if let more @ 1.. = all.count() {
+        shown.push(Warning::general("more_warnings", format!("{more} more are not shown")));
+    }
+    shown
+}
+
 impl Study {
-    /// What the caller who told these trials should know.
+    /// What the caller who told or amended these trials should know.
     pub fn warnings(&self, told: &[TrialId]) -> Vec<Warning> {
-        let mut all = told.iter().filter_map(|id| self.trial(*id).ok()).flat_map(|trial| self.warnings_for(trial));
-        let mut shown: Vec<Warning> = all.by_ref().take(MOST_WARNINGS).collect();
-        if let more @ 1.. = all.count() {
-            shown.push(Warning { code: "more_warnings", message: format!("{more} more are not shown"), trial: None });
-        }
-        shown
+        first_few(told.iter().filter_map(|id| self.trial(*id).ok()).flat_map(|trial| self.warnings_for(trial)))
     }
 
     fn warnings_for(&self, trial: &Trial) -> Vec<Warning> {
         let mut warnings = Vec::new();
-        let mut warn = |code, what: String| {
-            warnings.push(Warning { code, message: format!("trial {} {what}", trial.id), trial: Some(trial.id) });
-        };
+        let mut warn = |code, what: String| warnings.push(Warning::about(trial.id, code, &what));
         let outside = self.space().outside_bounds(&trial.point);
         if !outside.is_empty() {
             warn("outside_bounds", format!("lies outside the bounds of {}; it is kept as told", choices(outside)));
+        }
+        if let Some(broken) = self.space().broken_by(&trial.point) {
+            warn("outside_bounds", format!("breaks {broken}; it is kept as told"));
+        }
+        if trial.is_late {
+            warn("after_lease", "was told after its lease ran out, so its point may have been run twice".into());
         }
         let missing = trial.missing_metrics(&self.spec);
         if !missing.is_empty() {
@@ -45,7 +62,7 @@ impl Study {
         if trial.state == State::Infeasible && told().any(|value| !value.is_finite()) {
             warn("not_finite", "has an objective that is not a finite number, so it is INFEASIBLE".into());
         } else if trial.state != State::Completed && told().any(|value| value.is_finite()) {
-            let advice = "to use the result, Tell it as a new trial with its parameters";
+            let advice = "to use them, Amend its state to COMPLETED";
             warn("result_not_used", format!("is {}, so the model ignores its metrics; {advice}", trial.state));
         }
         warnings

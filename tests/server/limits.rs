@@ -82,12 +82,12 @@ fn an_ask_whose_reply_would_not_fit_a_client_leaves_no_trial() {
 }
 
 #[test]
-fn a_batch_has_up_to_10_000_results() {
+fn a_batch_has_up_to_250_000_results() {
     let study = Study::start(minimize(cube(1)));
     // Outside the bounds, so that the reply must find room for the warnings too.
     let result = json!({"parameters": at(&[1.5]), "metrics": {"y": 1}});
-    largest_call(&study, "TellBatch", 10_000, "results", |count| json!({"results": vec![&result; count]}));
-    study.assert_counts(json!({"completed": 10_000}));
+    largest_call(&study, "TellBatch", 250_000, "results", |count| json!({"results": vec![&result; count]}));
+    study.assert_counts(json!({"completed": 250_000}));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_rule_draws_up_to_4096_samples() {
 }
 
 #[test]
-fn a_request_has_up_to_16_mib() {
+fn a_request_has_up_to_64_mib() {
     const ROWS: usize = 10_000;
     let study = Study::start(minimize(cube(1)));
     let padded = |padding: usize| {
@@ -118,7 +118,7 @@ fn a_request_has_up_to_16_mib() {
         json!({"study": study.spec["name"], "results": Value::from_iter(results)})
     };
     let unpadded = message("TellBatch", padded(0)).encoded_len();
-    largest_call(&study, "TellBatch", 16 << 20, "MiB", |bytes| padded(bytes - unpadded));
+    largest_call(&study, "TellBatch", 64 << 20, "MiB", |bytes| padded(bytes - unpadded));
     study.assert_counts(json!({"completed": ROWS}));
 }
 

@@ -139,7 +139,9 @@ impl Study {
     /// Checks the counts of trials. States that `nonzero` leaves out must show a 0.
     #[track_caller]
     pub fn assert_counts(&self, nonzero: Value) {
-        let expected = json!({"pending": 0, "completed": 0, "infeasible": 0, "abandoned": 0}).with(nonzero);
+        let expected =
+            json!({"pending": 0, "completed": 0, "infeasible": 0, "abandoned": 0, "expired": 0, "candidates": 0})
+                .with(nonzero);
         assert_eq!(self.call("GetStudy", json!({}))["study"]["counts"], expected);
     }
 }

@@ -11,6 +11,27 @@ fn log_density(z: f64) -> f64 {
     -0.5 * (z * z + TAU.ln())
 }
 
+/// Φ(z) and φ(z).
+pub fn cdf_and_density(z: f64) -> (f64, f64) {
+    (RealErrorFunctions::erfc(-z * FRAC_1_SQRT_2) / 2.0, log_density(z).exp())
+}
+
+/// ln (Φ(high) - Φ(low)), and its derivatives in the two. One of them may be infinite.
+pub fn log_between(low: f64, high: f64) -> (f64, f64, f64) {
+    if low + high > 0.0 {
+        // Only the lower tail is accurate.
+        let (log, by_low, by_high) = log_between(-high, -low);
+        return (log, -by_high, -by_low);
+    }
+    let (upper, upper_ratio) = log_cdf(high);
+    if low.is_infinite() {
+        return (upper, 0.0, upper_ratio);
+    }
+    let (lower, lower_ratio) = log_cdf(low);
+    let kept = (-(lower - upper).exp_m1()).max(1e-300);
+    (upper + kept.ln(), -lower_ratio * (1.0 - kept) / kept, upper_ratio / kept)
+}
+
 /// ln Φ(z), and its derivative φ(z) / Φ(z).
 pub fn log_cdf(z: f64) -> (f64, f64) {
     if z < 0.0 {
