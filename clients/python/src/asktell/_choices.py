@@ -1,0 +1,26 @@
+"""Other frameworks' choices may be any objects, where the server's options are strings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from asktell.space import Categorical
+
+
+class Choices:
+    def __init__(self, values: Sequence[Any]) -> None:
+        self._values = list(values)
+        self._options = [str(value) for value in values]
+        # 1 and "1" would be one option, and "" none.
+        if len({option.strip().lower() for option in self._options} - {""}) < len(values):
+            self._options = [f"{index}: {value!r}" for index, value in enumerate(values)]
+
+    def parameter(self) -> Categorical:
+        return Categorical(self._options)
+
+    def option(self, value: Any) -> str:
+        return self._options[self._values.index(value)]
+
+    def value(self, option: str) -> Any:
+        return self._values[self._options.index(option)]
