@@ -38,6 +38,8 @@ def test_another_studys_frame_is_past_work(create):
     assert target.tell_dataframe(through_csv(frame)[:1].astype({"label.plate": int})) == [2]
     assert target.tell_dataframe(frame[1:]) == [3]
     assert target.trial(1).state == "pending"
+    source.tell_dataframe(frame)
+    pd.testing.assert_frame_equal(source.to_dataframe(), frame)
     for ours, theirs in zip(target.trials()[1:], source.trials(), strict=False):
         for field in ("state", "parameters", "metrics", "errors", "note", "labels"):
             assert getattr(ours, field) == getattr(theirs, field)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import multiprocessing
 import pickle
 from datetime import datetime, timedelta, timezone
 from decimal import Decimal
@@ -78,11 +79,9 @@ def test_a_batch_is_stored_whole_or_not_at_all(study):
     assert study.trial(2).note == "old"
 
 
-def test_long_lists_cross_the_limits_of_one_call(study):
+def test_a_long_list_is_read_across_pages(study):
     results = [({"x": i / 10_001}, i) for i in range(10_001)]
-    with pytest.raises(asktell.InvalidArgument, match="the first 10000 results are stored"):
-        study.tell_batch([*results[:-1], ({"z": 0}, 0)], request_id="import")
-    assert study.tell_batch(results, request_id="import") == list(range(1, 10_002))
+    assert study.tell_batch(results) == list(range(1, 10_002))
     assert [trial.metrics["y"] for trial in study.trials()] == list(range(10_001))
 
 
@@ -137,3 +136,13 @@ def test_a_study_and_its_trials_can_be_pickled(study):
     copy, trial = pickle.loads(pickle.dumps((study, study.ask())))
     copy.tell(trial, 4)
     assert study.trial(trial).metrics == {"y": 4}
+
+
+def test_forked_workers_can_use_the_parents_study(study):
+    fork = multiprocessing.get_context("fork")
+    workers = [fork.Process(target=lambda: study.tell(study.ask(), 1), daemon=True) for _ in "ab"]
+    for worker in workers:
+        worker.start()
+    for worker in workers:
+        worker.join(30)
+    assert study.info().counts.completed == 2

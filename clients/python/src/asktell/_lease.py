@@ -57,11 +57,11 @@ class Heartbeat:
     async def _renew(self, trials: set[int]) -> None:
         request = api.RenewRequest(study=self._handle.name, trials=trials)
         try:
-            reply = await self._handle.connection.call(request, at_most=HAND_BACK_SECONDS)
+            reply = await self._handle.connection.call(request)
         except NotFound:
             self.closed |= trials
         except Error as error:
-            log.info("asktell: leases were not renewed this time: %s", error)
+            log.warning("asktell: leases were not renewed: %s", error)
         else:
             self.closed.update(reply.closed)
 

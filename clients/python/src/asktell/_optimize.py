@@ -71,7 +71,7 @@ class Campaign:
             self._futures[trial.id] = future
             future.add_done_callback(lambda _: self._finished.set())
         if batch.shortfall and not self._may_free_up(batch.shortfall):
-            self.to_start = 0
+            self.to_start, self.bar.total = 0, self.bar.n + len(self._futures)
 
     def _may_free_up(self, shortfall: Shortfall) -> bool:
         """Others' trials that have no lease may be pending for ever."""

@@ -11,7 +11,7 @@ from google.protobuf.struct_pb2 import Struct
 from asktell._connection import Connection
 from asktell._handle import Handle, encode_state, predictions, study_info
 from asktell._spec import Acquisition, encode_acquisition
-from asktell._values import Point, moment, optional, parts, to_struct
+from asktell._values import Point, moment, optional, to_struct
 from asktell.errors import InvalidArgument
 from asktell.reports import Amendment, Best, Change, Fit, Forecast, Rated, StudyInfo
 from asktell.trial import StateName, Trial, TrialRef
@@ -20,7 +20,7 @@ from asktell.v1 import optimizer_pb2 as api
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-# Few enough that a request and its reply stay within the server's limits on size.
+# Few enough that the reply stays within the server's limit on size.
 POINTS_PER_CALL = 2_000
 
 
@@ -77,8 +77,9 @@ class Reading:
     ) -> list[Forecast]:
         """The model's belief at each point, and the point's score by `acquisition`."""
         rule = encode_acquisition(acquisition)
-        forecasts = []
-        for _, part in parts(encode_points(self._handle, points), POINTS_PER_CALL):
+        structs, forecasts = encode_points(self._handle, points), []
+        for start in range(0, len(structs), POINTS_PER_CALL):
+            part = structs[start : start + POINTS_PER_CALL]
             request = api.PredictRequest(study=self._handle.name, points=part, acquisition=rule)
             forecasts += [
                 Forecast(predictions(p.metrics), optional(p, "feasibility"), optional(p, "score"))

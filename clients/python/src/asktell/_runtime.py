@@ -12,14 +12,14 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Coroutine
-from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from asktell._endpoint import Endpoint
+from asktell._signals import LoopSignal, Signal, ThreadSignal
 from asktell.v1 import optimizer_pb2
 
 T = TypeVar("T")
@@ -33,15 +33,6 @@ def finish(coroutine: Coroutine[Any, Any, T]) -> T:
         result: T = stop.value
         return result
     raise RuntimeError("a blocking call tried to suspend")
-
-
-class Signal(Protocol):
-    """A flag that any thread may set."""
-
-    def set(self) -> None: ...
-
-    async def wait(self, seconds: float) -> bool:
-        """Whether it was set in time. The flag is then cleared."""
 
 
 class Runtime(ABC):
@@ -108,7 +99,7 @@ class Blocking(Runtime):
         time.sleep(seconds)  # noqa: ASYNC251
 
     def signal(self) -> Signal:
-        return _ThreadSignal()
+        return ThreadSignal()
 
     def spawn(self, coroutine: Coroutine[Any, Any, None]) -> object:
         thread = threading.Thread(target=finish, args=(coroutine,), name="asktell", daemon=True)
@@ -139,7 +130,7 @@ class Asyncio(Runtime):
         await asyncio.sleep(seconds)
 
     def signal(self) -> Signal:
-        return _LoopSignal()
+        return LoopSignal()
 
     def spawn(self, coroutine: Coroutine[Any, Any, None]) -> object:
         return asyncio.create_task(coroutine)
@@ -148,34 +139,3 @@ class Asyncio(Runtime):
         if self._owner is asyncio.get_running_loop():
             self._owner = None
             await self._channel.close()
-
-
-class _ThreadSignal:
-    def __init__(self) -> None:
-        self._event = threading.Event()
-
-    def set(self) -> None:
-        self._event.set()
-
-    async def wait(self, seconds: float) -> bool:
-        if was_set := self._event.wait(seconds):
-            self._event.clear()
-        return was_set
-
-
-class _LoopSignal:
-    def __init__(self) -> None:
-        self._event = asyncio.Event()
-        self._loop = asyncio.get_running_loop()
-
-    def set(self) -> None:
-        with suppress(RuntimeError):  # The loop has closed, so no one waits.
-            self._loop.call_soon_threadsafe(self._event.set)
-
-    async def wait(self, seconds: float) -> bool:
-        try:
-            await asyncio.wait_for(self._event.wait(), seconds)
-        except asyncio.TimeoutError:
-            return False
-        self._event.clear()
-        return True

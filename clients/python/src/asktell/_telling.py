@@ -6,15 +6,13 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from asktell._handle import Handle, encode_state
-from asktell._values import Point, parts, to_struct
-from asktell.errors import Error, InvalidArgument
+from asktell._values import Point, to_struct
+from asktell.errors import InvalidArgument
 from asktell.trial import Outcome, Result, State, StateName, Trial, TrialRef
 from asktell.v1 import optimizer_pb2 as api
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-RESULTS_PER_CALL = 10_000
 
 
 class Telling:
@@ -63,22 +61,13 @@ class Telling:
     ) -> list[int]:
         """Records results or (trial, metrics) pairs, and returns their trial ids.
 
-        Each 10,000 are stored whole or not at all. With a `request_id`, a repeat adds nothing.
+        They are stored all together or not at all. With a `request_id`, a repeat adds nothing.
         """
         entries = [self._encode(r if isinstance(r, Result) else Result(*r)) for r in results]
-        ids: list[int] = []
-        for start, part in parts(entries, RESULTS_PER_CALL):
-            part_id = f"{request_id}/{start}" if request_id and start else request_id
-            request = api.TellBatchRequest(
-                study=self._handle.name, results=part, request_id=part_id
-            )
-            try:
-                ids += (await self._handle.connection.call(request)).trials
-            except Error as error:
-                if start:
-                    error.args = (f"the first {start} results are stored; in the rest, {error}",)
-                raise
-        return ids
+        request = api.TellBatchRequest(
+            study=self._handle.name, results=entries, request_id=request_id
+        )
+        return list((await self._handle.connection.call(request)).trials) if entries else []
 
     async def tell_dataframe(self, frame: DataFrame, *, request_id: str = "") -> list[int]:
         """Records a frame's rows as `tell_batch` does, and returns their trial ids.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta, timezone
 from typing import Any, SupportsFloat, TypeAlias, TypeVar
 
@@ -21,7 +21,6 @@ Metrics: TypeAlias = Mapping[str, SupportsFloat | None]
 Seconds: TypeAlias = float | timedelta
 
 M = TypeVar("M", bound=Message)
-T = TypeVar("T")
 
 
 def to_struct(field: str, values: Point | None) -> Struct | None:
@@ -82,8 +81,3 @@ def optional(message: Any, field: str) -> Any:
 def moment(message: Any, field: str) -> datetime | None:
     stamp = optional(message, field)
     return stamp and datetime.fromtimestamp(stamp.seconds + stamp.nanos / 1e9, timezone.utc)
-
-
-def parts(items: Sequence[T], size: int) -> Iterator[tuple[int, Sequence[T]]]:
-    """Each part with the index of its first item."""
-    return ((start, items[start : start + size]) for start in range(0, len(items), size))

@@ -17,11 +17,11 @@ from asktell._endpoint import ConnectOptions
 from asktell._executors import DaskClient, submitter
 from asktell._handle import Handle, study_info
 from asktell._optimize import Campaign
-from asktell._reading import POINTS_PER_CALL, Reading, encode_points, every
+from asktell._reading import Reading, encode_points, every
 from asktell._runtime import Asyncio
-from asktell._spec import Settings, spec_fields
+from asktell._spec import Settings, check_keywords, spec_fields
 from asktell._telling import Telling
-from asktell._values import Point, parts, to_struct
+from asktell._values import Point, to_struct
 from asktell.errors import InvalidArgument
 from asktell.reports import Best, StudyInfo
 from asktell.space import Parameter, encode_parameters
@@ -126,11 +126,10 @@ class AsyncStudy(Asking, Telling, Reading):
 
     async def add_candidates(self, points: Iterable[Point] | DataFrame) -> StudyInfo:
         """Adds points to the pool of a study made with `pool=True`. A repeat adds nothing."""
-        for _, part in parts(encode_points(self._handle, points), POINTS_PER_CALL):
-            await self._handle.connection.call(
-                api.AddCandidatesRequest(study=self.name, points=part)
-            )
-        return await self.info()
+        request = api.AddCandidatesRequest(
+            study=self.name, points=encode_points(self._handle, points)
+        )
+        return study_info((await self._handle.connection.call(request)).study)
 
     async def optimize(
         self,
@@ -153,6 +152,7 @@ class AsyncStudy(Asking, Telling, Reading):
         """
         from tqdm.auto import tqdm
 
+        check_keywords(options, AskOptions)
         if parallel is None:
             parallel = 1 if executor is None else PARALLEL_ON_AN_EXECUTOR
         if parallel < 1 or (trials or 0) < 0:
