@@ -1,0 +1,71 @@
+//! What users type and the files that they name, read into the API's messages.
+
+mod document;
+mod fit;
+mod outcome;
+mod sheet;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{self, Read},
+    path::Path,
+    time::Duration,
+};
+
+use prost_types::{NullValue, Struct, value::Kind};
+
+pub use self::{
+    document::{document, yaml},
+    fit::fit,
+    outcome::{Closing, Outcome},
+    sheet::SheetOptions,
+};
+use super::Error;
+use crate::{api::v1, invalid::quoted};
+
+/// `-` is standard input.
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut piped = Vec::new();
+    let read = if path == Path::new("-") { io::stdin().read_to_end(&mut piped).map(|_| piped) } else { fs::read(path) };
+    read.map_err(|error| Error::in_file(path, error))
+}
+
+pub fn text(path: &Path) -> Result<String, Error> {
+    Ok(crate::sheet::decode(&bytes(path)?).into())
+}
+
+pub type Pair = (String, String);
+
+pub fn pair(text: &str) -> Result<Pair, String> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
+    Ok((name.into(), value.into()))
+}
+
+/// Values go as text, which the server reads by each parameter's kind. An empty one is null.
+pub fn values(pairs: impl IntoIterator<Item = Pair>) -> Result<Option<Struct>, Error> {
+    let mut fields = BTreeMap::new();
+    for (name, text) in pairs {
+        let value =
+            if text.is_empty() { Kind::NullValue(NullValue::NullValue.into()) } else { Kind::StringValue(text) };
+        if fields.insert(name.clone(), value.into()).is_some() {
+            return Err(Error::Usage(format!("{} is given twice; give it once", quoted(&name))));
+        }
+    }
+    Ok((!fields.is_empty()).then_some(Struct { fields }))
+}
+
+/// "90s" or "1h 30m". A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.or_else(|| humantime::parse_duration(text).ok()).ok_or("write a time such as 90s, 10m or 2h".into())
+}
+
+pub fn lease(text: &str) -> Result<prost_types::Duration, String> {
+    duration(text)?.try_into().map_err(|_| "is too long".into())
+}
+
+/// "ei", or "lcb: {kappa: 3}".
+pub fn rule(text: &str) -> Result<v1::Acquisition, String> {
+    fit(yaml(text)?)
+}

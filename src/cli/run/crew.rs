@@ -1,0 +1,119 @@
+//! Keeps the jobs busy, and decides when to stop.
+
+use std::{rc::Rc, time::Duration};
+
+use tokio::{task::JoinSet, time::sleep};
+
+use super::{
+    Pace,
+    job::{Ending, Worker},
+};
+use crate::{
+    api::v1::AskRequest,
+    cli::{
+        Error,
+        ask::shortfall,
+        client::{Api, new_request_id},
+    },
+};
+
+/// Between Asks, while other workers' trials hold the rest of the budget.
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(15);
+/// Trials in one Ask, so that the first of many jobs need not wait for the last.
+const LARGEST_ASK: u32 = 256;
+
+pub struct Crew {
+    worker: Rc<Worker>,
+    request: AskRequest,
+    pace: Pace,
+    running: JoinSet<Result<Ending, Error>>,
+    results: u32,
+    /// Since the last result.
+    failures: u32,
+    last_failure: String,
+    /// Why no further run may start. Those under way still finish, since each may have cost a day.
+    halt: Option<Error>,
+}
+
+impl Crew {
+    pub fn new(worker: Rc<Worker>, request: AskRequest, pace: Pace) -> Self {
+        let running = JoinSet::new();
+        Self { worker, request, pace, running, results: 0, failures: 0, last_failure: String::new(), halt: None }
+    }
+
+    pub async fn work(mut self) -> Result<(), Error> {
+        let (worker, mut pause) = (self.worker.clone(), FIRST_PAUSE);
+        loop {
+            while let Some(ended) = self.running.try_join_next() {
+                self.count(ended.map_err(std::io::Error::from)?);
+            }
+            let is_waiting = self.start_more().await && !self.pace.no_wait;
+            pause = if is_waiting { LONGEST_PAUSE.min(2 * pause) } else { FIRST_PAUSE };
+            worker.progress.show(self.running.len(), is_waiting);
+            tokio::select! {
+                Some(ended) = self.running.join_next() => self.count(ended.map_err(std::io::Error::from)?),
+                () = async { tokio::select! { () = sleep(pause) => {}, () = worker.signals.stop() => {} } }, if is_waiting => {}
+                else => return self.conclude(),
+            }
+        }
+    }
+
+    /// Fills the free jobs. Returns whether pending trials stand in the way.
+    async fn start_more(&mut self) -> bool {
+        while let count @ 1.. = self.wanted() {
+            let request = AskRequest { count: Some(count), request_id: new_request_id(), ..self.request.clone() };
+            // A signal does not cancel it at once, since trials that it has booked must be handed back.
+            let reply = match self.worker.signals.unless_leaving(self.worker.client.call(request, Api::ask)).await {
+                Ok(reply) => reply,
+                Err(error) => {
+                    self.halt = Some(error);
+                    return false;
+                }
+            };
+            self.worker.progress.warn_of(&reply.warnings);
+            let reason = shortfall(reply.shortfall());
+            for trial in reply.trials {
+                self.running.spawn_local(self.worker.clone().attend(trial));
+            }
+            self.worker.progress.explain(reason.as_ref());
+            if let Some(reason) = reason {
+                return matches!(reason, Error::Waiting(_));
+            }
+        }
+        false
+    }
+
+    fn wanted(&self) -> u32 {
+        if self.halt.is_some() || self.worker.signals.received().is_some() || self.is_failing() {
+            return 0;
+        }
+        let running = self.running.len() as u32;
+        let left = self.pace.trials.map_or(u32::MAX, |trials| trials.saturating_sub(self.results + running));
+        (u32::from(self.pace.jobs.get()) - running).min(left).min(LARGEST_ASK)
+    }
+
+    /// Failures tend to be quick and results slow, so a result that is still under way can end this.
+    fn is_failing(&self) -> bool {
+        self.failures >= self.pace.max_failures.map_or(10.max(2 * u32::from(self.pace.jobs.get())), u32::from)
+    }
+
+    fn count(&mut self, ended: Result<Ending, Error>) {
+        match ended {
+            Ok(Ending::Result) => (self.results, self.failures) = (self.results + 1, 0),
+            Ok(Ending::Failure(why)) => (self.failures, self.last_failure) = (self.failures + 1, why),
+            Ok(Ending::Cancelled) => {}
+            Err(error) => self.halt = self.halt.take().or(Some(error)),
+        }
+    }
+
+    fn conclude(self) -> Result<(), Error> {
+        self.worker.progress.finish();
+        // With a small budget or space, the runs can end before the limit of failures.
+        let is_failing = self.is_failing() || (self.results == 0 && self.failures > 0);
+        let failing =
+            || Error::RunsFail(format!("{} runs in a row failed; the last one {}", self.failures, self.last_failure));
+        let failure = is_failing.then(failing);
+        self.worker.signals.received().map(Error::Signal).or(self.halt).or(failure).map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,177 @@
+//! What a sheet adds to a study.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use prost_types::Struct;
+
+use super::{
+    Column, Error, IMPORTED, Names, Sheet,
+    recognise::{Match, recognise, stamp},
+    rows::Row,
+    same::{conflict, news},
+};
+use crate::{
+    api::v1::{StudySpec, TellRequest, Trial, trial::State},
+    invalid::quoted,
+};
+
+/// What the rows are, where the sheet itself does not say.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Reading {
+    /// Results of the trials that they name, even if their parameters differ
+    Results,
+    /// Past data, whatever trials they name
+    Past,
+    /// Past data, to be added even if the study has equal trials
+    New,
+    /// Candidates for the study's pool
+    Pool,
+}
+
+/// One TellBatch, and what became of each row.
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub results: Vec<TellRequest>,
+    /// The row of each result.
+    pub rows: Vec<usize>,
+    /// Rows that close an open trial, that become a new one, and that add cells to a closed one.
+    pub told: usize,
+    pub added: usize,
+    pub extended: usize,
+    /// Rows that the study has already, and rows with no result.
+    pub unchanged: usize,
+    pub unfilled: usize,
+}
+
+impl Plan {
+    fn push(&mut self, number: usize, id: Option<u32>, row: Trial) {
+        let Trial { parameters, metrics, errors, labels, note, state, .. } = row;
+        let numbers = |numbers: BTreeMap<String, f64>| {
+            let fields: BTreeMap<_, _> = numbers.into_iter().map(|(name, number)| (name, number.into())).collect();
+            (!fields.is_empty()).then_some(Struct { fields })
+        };
+        let (metrics, errors) = (numbers(metrics), numbers(errors));
+        self.results.push(TellRequest {
+            trial: id,
+            parameters,
+            metrics,
+            errors,
+            labels,
+            note,
+            state,
+            ..Default::default()
+        });
+        self.rows.push(number);
+    }
+
+    /// A cell that contradicts the trial is sent too, for the server to refuse.
+    fn extend(&mut self, row: &Row, trial: &Trial) {
+        let news = news(row.trial.clone(), trial);
+        if news == Trial::default() {
+            self.unchanged += 1;
+        } else {
+            self.extended += 1;
+            self.push(row.number, Some(trial.id), news);
+        }
+    }
+}
+
+impl Sheet {
+    /// `trials` are all that the study has. `file` is the sheet's name, without its folder.
+    pub fn plan(
+        &self,
+        file: &str,
+        spec: &StudySpec,
+        trials: Vec<Trial>,
+        reading: Option<Reading>,
+    ) -> Result<Plan, Error> {
+        let names = Names::of(spec);
+        if !self.has_outcomes(&names) {
+            return Err(self.lacks(names.metrics().map(|column| names.heading(column)).collect()));
+        }
+        let by_id: HashMap<u32, &Trial> = trials.iter().map(|trial| (trial.id, trial)).collect();
+        let (mut plan, mut past, mut named) = (Plan::default(), Vec::new(), HashSet::new());
+        for row in &self.rows {
+            let trial = self.trial_of(row, spec, &by_id, reading)?;
+            named.extend(trial.map(|trial| trial.id));
+            let is_result = |name: &String| names.metrics().any(|column| column.name() == name);
+            match trial {
+                Some(closed) if !is_open(closed) => plan.extend(row, closed),
+                _ if row.trial.state == 0 && !row.trial.metrics.keys().any(is_result) => plan.unfilled += 1,
+                Some(open) => {
+                    plan.told += 1;
+                    plan.push(row.number, Some(open.id), news(row.trial.clone(), open));
+                }
+                None => past.push(self.check_point(row, &names).map(|()| row)?),
+            }
+        }
+        let is_free = |trial: &&Trial| reading != Some(Reading::New) && !is_open(trial) && !named.contains(&trial.id);
+        let contents: Vec<&Trial> = past.iter().map(|row| &row.trial).collect();
+        for (row, found) in past.iter().zip(recognise(file, &contents, trials.iter().filter(is_free).collect())) {
+            match found {
+                Match::Recorded => plan.unchanged += 1,
+                Match::Agrees(trial) => plan.extend(row, trial),
+                Match::Edited(trial) => return Err(self.edited(row, trial)),
+                Match::New => {
+                    let mut trial = row.trial.clone();
+                    trial.labels.insert(IMPORTED.into(), stamp(file, &row.trial));
+                    plan.added += 1;
+                    plan.push(row.number, None, trial);
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    /// The trial of this study that the row names, if it is not past data.
+    fn trial_of<'a>(
+        &self,
+        row: &Row,
+        spec: &StudySpec,
+        trials: &HashMap<u32, &'a Trial>,
+        reading: Option<Reading>,
+    ) -> Result<Option<&'a Trial>, Error> {
+        let is_ours = is_name(&row.study, &spec.name);
+        let is_past = reading.map_or(!is_ours && !row.study.is_empty(), |reading| reading != Reading::Results);
+        if is_past || row.id.is_empty() {
+            return Ok(None);
+        }
+        let cure = "if the sheet numbers other runs than this study's trials, import it with --as past";
+        let id = row.id.strip_suffix(".0").unwrap_or(&row.id).parse();
+        let Some(trial) = id.ok().and_then(|id: u32| trials.get(&id)) else {
+            return Err(self.error(
+                row.number,
+                &Column::Trial,
+                format!("the study has no trial {}; {cure}", quoted(&row.id)),
+            ));
+        };
+        // Only a form that this study handed out is trusted to say that something else was run.
+        let is_trusted = reading.is_some() || (is_ours && !row.was_told) || !is_open(trial);
+        match conflict(&row.trial, trial) {
+            Some(column @ Column::Parameter(_)) if !is_trusted => {
+                let problem =
+                    format!("differs from trial {}; if this is what was run, use --as results; {cure}", trial.id);
+                Err(self.error(row.number, &column, problem))
+            }
+            _ => Ok(Some(trial)),
+        }
+    }
+
+    fn edited(&self, row: &Row, trial: &Trial) -> Error {
+        let problem = format!(
+            "differs from trial {0}, which came from this file; to correct trial {0}, use `asktell amend` first, or to \
+             add a repeated run, keep the earlier row too",
+            trial.id
+        );
+        self.error(row.number, &conflict(&row.trial, trial).unwrap_or(Column::State), problem)
+    }
+}
+
+/// A spreadsheet may have taken a name such as 007 for a number.
+fn is_name(cell: &str, name: &str) -> bool {
+    cell == name || cell.parse::<f64>().is_ok_and(|number| name.parse() == Ok(number))
+}
+
+fn is_open(trial: &Trial) -> bool {
+    matches!(trial.state(), State::Pending | State::Expired)
+}

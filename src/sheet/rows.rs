@@ -1,0 +1,180 @@
+//! Reads each row below the header as a trial.
+
+use std::collections::HashMap;
+
+use prost_types::Value;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{
+    Column, Decimal, Error, Percent, delimited,
+    grid::{Cell, Line},
+    header::Header,
+    number::Style,
+    workbook,
+};
+use crate::{
+    api::v1::{StudySpec, Trial, parameter::Kind, trial::State},
+    invalid::quoted,
+};
+
+/// How people and programs write "not measured".
+const NOT_MEASURED: [&str; 8] = ["na", "n/a", "#n/a", "null", "none", "-", "–", "—"];
+
+/// What the user says of a file that does not speak for itself.
+#[derive(Debug, Default)]
+pub struct Hints {
+    pub worksheet: Option<String>,
+    pub delimiter: Option<u8>,
+    pub decimal: Option<Decimal>,
+    pub percent: Option<Percent>,
+    /// A column's name in the study, and its heading in the sheet.
+    pub columns: Vec<(String, String)>,
+    pub ignore: Vec<String>,
+}
+
+pub struct Sheet {
+    pub(super) header: Header,
+    pub(super) rows: Vec<Row>,
+}
+
+#[derive(Default)]
+pub(super) struct Row {
+    pub number: usize,
+    /// The cells that say whose trial it is. They may be the user's own, and are then no id and no study.
+    pub id: String,
+    pub study: String,
+    /// Whether it comes from the export of a closed trial.
+    pub was_told: bool,
+    pub trial: Trial,
+}
+
+impl Sheet {
+    pub fn read(bytes: &[u8], spec: &StudySpec, hints: &Hints) -> Result<Self, Error> {
+        let grids = match workbook::is_workbook(bytes) {
+            true => workbook::read(bytes, hints.worksheet.as_deref())?,
+            false => vec![delimited::read(bytes, hints.delimiter)?],
+        };
+        let (header, grid) = Header::find(grids, spec, hints)?;
+        let options = options(spec);
+        let is_numeric = |column: &Column| match column {
+            Column::Parameter(name) => !options.contains_key(name.as_str()),
+            other => matches!(other, Column::Metric(_) | Column::Error(_)),
+        };
+        let cells = grid.lines.iter().flat_map(|line| header.columns.iter().zip(&line.cells));
+        let numbers = cells.filter_map(|cell| match cell {
+            (Some(column), Cell::Text(text)) if is_numeric(column) => Some(text.as_str()),
+            _ => None,
+        });
+        let style = match hints.decimal {
+            Some(decimal) => Style::stated(decimal, hints.percent),
+            None => Style::shown_by(numbers, grid.usual_decimal, hints.percent),
+        };
+        let reader = Reader { header: &header, options, style };
+        let rows = grid.lines.into_iter().map(|line| reader.row(line)).collect::<Result<_, _>>()?;
+        Ok(Self { header, rows })
+    }
+
+    /// What the user should know of how it was read.
+    pub fn remarks(&self) -> &[String] {
+        &self.header.remarks
+    }
+}
+
+/// For each categorical parameter, its options by the spellings that a spreadsheet may give them.
+fn options(spec: &StudySpec) -> HashMap<&str, HashMap<String, Vec<&String>>> {
+    let mut all: HashMap<&str, HashMap<String, Vec<&String>>> = HashMap::new();
+    for parameter in &spec.parameters {
+        if let Some(Kind::Categorical(kind)) = &parameter.kind {
+            let alike = all.entry(&parameter.name).or_default();
+            kind.options.iter().for_each(|option| alike.entry(respelt(option)).or_default().push(option));
+        }
+    }
+    all
+}
+
+/// A spreadsheet makes 007 into 7, and true into TRUE. Case counts otherwise: CO is not Co.
+fn respelt(option: &str) -> String {
+    let lower = option.trim().to_lowercase();
+    match lower.replace(',', ".").parse::<f64>() {
+        Ok(number) if number.is_finite() => number.to_string(),
+        _ if lower.parse::<bool>().is_ok() => lower,
+        _ => option.trim().nfc().collect(),
+    }
+}
+
+struct Reader<'a> {
+    header: &'a Header,
+    options: HashMap<&'a str, HashMap<String, Vec<&'a String>>>,
+    style: Style,
+}
+
+impl Reader<'_> {
+    fn row(&self, Line { number, cells }: Line) -> Result<Row, Error> {
+        let Header { headings, columns, .. } = self.header;
+        if let Some(extra) = cells.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
+            let cure = "put quotes around any cell that holds the separator, such as a decimal comma";
+            return Err(Error::row(
+                number,
+                format!("has more cells than the header, from {}; {cure}", quoted(&extra.text())),
+            ));
+        }
+        let mut row = Row { number, ..Row::default() };
+        for ((cell, column), heading) in cells.iter().zip(columns).zip(headings) {
+            if let Some(column) = column.as_ref().filter(|_| !cell.is_empty()) {
+                self.fill(&mut row, column, cell).map_err(|problem| Error::cell(number, heading, problem))?;
+            }
+        }
+        Ok(row)
+    }
+
+    fn fill(&self, row: &mut Row, column: &Column, cell: &Cell) -> Result<(), String> {
+        let trial = &mut row.trial;
+        let is_unmeasured =
+            || matches!(cell, Cell::Text(text) if NOT_MEASURED.iter().any(|no| no.eq_ignore_ascii_case(text)));
+        match column {
+            Column::Metric(_) | Column::Error(_) if is_unmeasured() => {}
+            Column::Metric(name) => trial.metrics.extend([(name.clone(), self.number(cell)?)]),
+            Column::Error(name) => trial.errors.extend([(name.clone(), self.number(cell)?)]),
+            Column::Parameter(name) => {
+                trial.parameters.get_or_insert_default().fields.insert(name.clone(), self.value(name, cell)?);
+            }
+            Column::Label(name) => trial.labels.extend([(name.clone(), cell.text())]),
+            Column::State => trial.set_state(state(&cell.text())?),
+            Column::Note => trial.note = cell.text(),
+            Column::Trial => row.id = cell.text(),
+            Column::Study => row.study = cell.text(),
+            Column::ToldAt => row.was_told = true,
+            Column::ChosenBy | Column::Worker | Column::AskedAt => {}
+        }
+        Ok(())
+    }
+
+    fn number(&self, cell: &Cell) -> Result<f64, String> {
+        match cell {
+            Cell::Number(number) => Ok(*number),
+            Cell::Text(text) => self.style.read(text),
+        }
+    }
+
+    /// An option that the spec lacks goes to the server as it is, since an earlier spec may have had it.
+    fn value(&self, parameter: &str, cell: &Cell) -> Result<Value, String> {
+        let Some(options) = self.options.get(parameter) else { return self.number(cell).map(Value::from) };
+        let text = cell.text();
+        Ok(match options.get(&respelt(&text)).map(Vec::as_slice) {
+            Some([only]) => only.as_str().into(),
+            _ => text.into(),
+        })
+    }
+}
+
+/// An open state is as good as none: the row was exported before its result was filled in.
+fn state(text: &str) -> Result<State, String> {
+    match State::from_str_name(&text.to_uppercase()) {
+        Some(State::Pending | State::Expired) => Ok(State::Unspecified),
+        Some(state) => Ok(state),
+        None => Err(format!(
+            "{} is not a state; write COMPLETED, INFEASIBLE or ABANDONED, or pass over the column with --ignore",
+            quoted(text)
+        )),
+    }
+}
