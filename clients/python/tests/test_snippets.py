@@ -33,14 +33,13 @@ def test_the_page_runs(page, tmp_path, monkeypatch):
     blocks = [block for block in BLOCK.finditer(text) if not SKIPPED.search(block[2])]
     assert blocks
 
-    (tmp_path / ".shell").touch()
+    # The package under test stays in place. test_install.py does install it.
+    (tmp_path / ".shell").write_text('pip() { command pip "$@" --dry-run; }')
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/asktell").symlink_to(BINARY)
     for folder in ("clients", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
-    # The package under test stays in place. test_install.py does install it.
-    monkeypatch.setenv("PIP_DRY_RUN", "1")
     monkeypatch.chdir(tmp_path)
 
     names = {"__name__": "snippet", "run": run}
