@@ -165,3 +165,16 @@ def test_a_shut_executor_leaves_nothing_pending(study):
     with pytest.raises(RuntimeError, match="shutdown"):
         study.optimize(bowl, parallel=3, executor=threads)
     assert states(study) == ["abandoned"] * 3
+
+
+def test_results_that_an_outage_strands_are_logged(create, own_server, caplog):
+    study = create(client=asktell.connect(own_server.address, retry_for=0))
+    both_running = threading.Barrier(2, action=own_server.kill)
+
+    def function(x):
+        both_running.wait(30)
+        return 63.2
+
+    with pytest.raises(asktell.Unavailable):
+        study.optimize(function, parallel=2)
+    assert caplog.text.count("may not be stored: 63.2") == 2

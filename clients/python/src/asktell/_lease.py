@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from asktell._connection import log
@@ -89,17 +88,19 @@ class Hold:
             await close(self._handle, self._trial, error)
 
 
-async def close(handle: Handle, trial: Trial, error: BaseException) -> None:
-    """Records why a trial gave no result."""
+async def close(handle: Handle, trial: Trial, error: BaseException) -> bool:
+    """Records why a trial gave no result. False if the server could not be told."""
     note = repr(error)[:NOTE_CHARACTERS]
-    request = api.TellRequest(study=handle.name, trial=trial.id, note=note)
+    state = "INFEASIBLE" if isinstance(error, Infeasible) else "ABANDONED"
+    request = api.TellRequest(study=handle.name, trial=trial.id, state=state, note=note)
     if isinstance(error, Infeasible):
-        request.MergeFrom(api.TellRequest(state="INFEASIBLE"))
         await handle.connection.call(request)
-        return
-    request.MergeFrom(api.TellRequest(state="ABANDONED"))
+        return True
     try:
-        with suppress(FailedPrecondition):  # It was told before the exception.
-            await handle.connection.call(request, at_most=HAND_BACK_SECONDS)
+        await handle.connection.call(request, at_most=HAND_BACK_SECONDS)
+    except FailedPrecondition:
+        pass  # It was told before the exception.
     except Error as failure:
         log.warning("asktell: trial %d stays pending: %s", trial.id, failure)
+        return False
+    return True

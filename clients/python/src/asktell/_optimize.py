@@ -12,7 +12,7 @@ from asktell._asking import AskOptions
 from asktell._connection import log, warn
 from asktell._executors import Submit
 from asktell._lease import Heartbeat, close
-from asktell.errors import Error, Infeasible, StudyWarning
+from asktell.errors import Infeasible, StudyWarning
 from asktell.trial import Shortfall, Trial
 
 if TYPE_CHECKING:
@@ -106,12 +106,9 @@ class Campaign:
         """An interrupted Tell keeps its trial held, so it is repeated on the way out."""
         try:
             told = await self.study.tell(trial, outcome)
-        except Exception as error:
+        except Exception:
             self._forget(trial)
-            if isinstance(error, Error):
-                log.error(
-                    "asktell: the result of trial %d may not be stored: %r", trial.id, outcome
-                )
+            _log_unsent(trial.id, outcome)
             raise
         shown = self._handle.declared_metrics
         self.bar.set_postfix(
@@ -135,11 +132,23 @@ class Campaign:
                 log.warning("asktell: another trial failed: %r", error)
 
     async def _hand_back(self) -> None:
-        for trial in list(self._held.values()):
-            future = self._futures.get(trial.id)
-            if future and future.done() and not future.cancelled() and not future.exception():
-                await self._tell(trial, future.result())
-                continue
-            if future:
-                future.cancel()
-            await close(self._handle, trial, CancelledError("optimize stopped"))
+        results = {n: future.result() for n, future in self._futures.items() if _has_result(future)}
+        for future in self._futures.values():
+            future.cancel()
+        try:
+            for number, outcome in results.items():
+                await self._tell(self._held[number], outcome)
+        finally:
+            for number in results.keys() & self._held.keys():
+                _log_unsent(number, results[number])
+        for trial in self._held.values():
+            if not await close(self._handle, trial, CancelledError("optimize stopped")):
+                break
+
+
+def _has_result(future: Future[Any]) -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None
+
+
+def _log_unsent(trial: int, outcome: Any) -> None:
+    log.error("asktell: the result of trial %d may not be stored: %r", trial, outcome)

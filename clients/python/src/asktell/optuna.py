@@ -99,7 +99,7 @@ class Sampler(BaseSampler):
         completed = (t for t in trials if t.state is TrialState.COMPLETE)
         constraints = next((sorted(constraints_of(t)) for t in completed), [])
         settings = sorted(self._settings.items())
-        name = mirror_name(study, trials[0], space, constraints, settings)
+        name = mirror_name(study, trials[0], space, constraints, settings, self._failed)
         if name not in self._mirrors:
             mirror = Mirror(self._client, name, study, space, constraints, self._settings)
             self._mirrors.setdefault(name, mirror)
