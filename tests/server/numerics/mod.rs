@@ -2,6 +2,6 @@
 
 mod closed_forms;
 mod picks;
-mod problems;
+pub mod problems;
 mod sampled;
-mod textbook;
+pub mod textbook;
