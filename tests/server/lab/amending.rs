@@ -132,3 +132,12 @@ fn a_repeated_amend_counts_once_and_does_not_undo_a_later_one() {
     );
     assert_refused(study.try_call("Tell", json!({"trial": 1, "metrics": {"y": 1}})), Code::FailedPrecondition, "Amend");
 }
+
+#[test]
+fn a_trial_takes_a_hundred_amendments() {
+    let study = Study::start(minimize(cube(1)));
+    study.run(1, |_| 0.0);
+    let amend = |y: u32| study.try_call("Amend", json!({"trial": 1, "metrics": {"y": y}}));
+    assert!((1..=100).all(|y| amend(y).is_ok()));
+    assert_refused(amend(101), Code::InvalidArgument, "100");
+}

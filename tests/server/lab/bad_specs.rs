@@ -112,3 +112,15 @@ fn bad_limits_are_refused() {
     ];
     assert_specs_refused(table.map(|(word, limits)| (word, json!({"limits": limits}))));
 }
+
+#[test]
+fn more_than_a_stated_limit_is_refused() {
+    let mut described = parameters();
+    described[3]["categorical"]["descriptors"] = json!({"N2": vec![1; 4097], "Ar": vec![2; 4097]});
+    assert_specs_refused([
+        ("at most 100", json!({"constraints": vec![sum_of(&["heat"], json!({"max": 1})); 101]})),
+        ("at most 10000", json!({"forbidden": vec![json!({"gas": "Ar"}); 10_001]})),
+        ("at most 16", json!({"limits": Value::from_iter((0..17).map(|i| at_most(&format!("g{i}"), 1.0)))})),
+        ("at most 4096", json!({"parameters": described})),
+    ]);
+}

@@ -120,3 +120,16 @@ fn a_forbidden_combination_is_avoided_where_the_model_likes_it_best() {
     let predicted = &study.call("Best", json!({}))["predicted"]["parameters"];
     assert_eq!(objection(&study.spec, &Value::Null, predicted), None, "{predicted}");
 }
+
+#[test]
+fn inequalities_may_leave_only_a_face() {
+    let (server, pair) = (Server::start(), |bounds| sum_of(&["x0", "x1"], bounds));
+    for constraints in [
+        [pair(json!({"min": 1})), pair(json!({"max": 1}))],
+        [pair(json!({"min": 1})), mixture(&["x0", "x1", "x2"])],
+        [1, -1].map(|sign| json!({"coefficients": {"x0": sign, "x1": -sign}, "max": 0})),
+    ] {
+        let study = server.create(minimize(cube(3)).with(json!({"constraints": constraints})));
+        assert_distinct(&points_of(&study.rounds(10, |point| json!({"y": bowl(point)}))));
+    }
+}

@@ -114,3 +114,14 @@ fn a_target_takes_part_in_the_front_by_its_distance() {
     record_all(&study, &results.map(|(ph, cost)| json!({"ph": ph, "cost": cost})));
     assert_eq!(sorted_ids(&study.call("Best", json!({}))["observed"], "id"), [1, 2, 4]);
 }
+
+#[test]
+fn a_diverged_run_on_either_side_does_not_hide_a_target() {
+    let server = Server::start();
+    for diverged in [1e30, -1e30] {
+        let study = server.create(minimize(cube(2)).with(json!({"objectives": [matching("y", 0.7)]})));
+        study.import([(at(&[0.95, 0.95]), diverged)]);
+        study.run(20, |point| point["x0"].num().powi(2) + point["x1"].num());
+        assert_near(study.best()["metrics"]["y"].num(), 0.7, 0.005, format!("beside {diverged:e}"));
+    }
+}

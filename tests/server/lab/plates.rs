@@ -120,3 +120,18 @@ fn replicates_never_repeat_an_infeasible_point() {
     let trials = study.rounds(12, |point| if point["n"] == 1 { Value::Null } else { json!({"y": point["n"]}) });
     assert_eq!(values(&trials, "n").iter().filter(|n| **n == 1).count(), 1);
 }
+
+#[test]
+fn a_plate_wastes_few_wells_beyond_a_limit_or_a_failing_edge_that_it_is_drawn_to() {
+    let (server, total) = (Server::start(), |point: &Value| coordinates(point).iter().sum::<f64>());
+    for fails in [false, true] {
+        let study = server.create(maximize(cube(3)).with(json!({"limits": (!fails).then(|| [at_most("load", 1.8)])})));
+        let measure = |p: &Value| json!((!fails || total(p) <= 1.8).then(|| json!({"y": total(p), "load": total(p)})));
+        for _ in 0..2 {
+            study.report(&study.ask(96), measure);
+        }
+        let chances = column(&study.predict(&points_of(&study.ask(96)), &Value::Null), "feasibility");
+        let hopeless = chances.iter().filter(|chance| chance.num() < 0.01).count();
+        assert!(hopeless < 10, "{hopeless} wells have no chance, with failures {fails}");
+    }
+}
