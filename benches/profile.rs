@@ -14,9 +14,9 @@ use asktell::{
     gp::{Assumptions, Frame, Hyperparameters, Results, Spread},
     linalg::product,
     random::{Purpose, stream},
-    service::{Ask, Service, Told},
+    service::{Ask, Resources, Service, Told},
     space::{Bounds, Kind, Parameter, Region, Space, Value},
-    store::Store,
+    store::{Location, Store},
     study::{Goal, KernelShape, Objective, Report, Spec},
 };
 use ndarray::{Array2, Axis};
@@ -91,7 +91,8 @@ fn hot_loops() -> Outcome {
 /// Through the service, with a store on disk. A Predict of no points does the Ask's model update early.
 async fn rounds() -> Outcome {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-    let service = Service::new(Store::open(&folder.path().join("studies.db")).await?, 2, usize::MAX);
+    let store = Store::open(&Location::Sqlite(folder.path().join("studies.db")), 4).await?;
+    let service = Service::new(store, &Resources { cores: 2, memory: usize::MAX, queue: 1 << 10 });
     println!("\n| size | fit or extend, ms | search and commit, ms | Tell, ms |\n| --- | ---: | ---: | ---: |");
     for (count, dimensions) in SIZES {
         let (mut spent, rounds) = ([Duration::ZERO; 3], (count as u32 / 10).max(20));

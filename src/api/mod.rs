@@ -1,6 +1,7 @@
 //! The generated messages, and their passage to and from the domain's types.
 
 mod insights;
+mod leases;
 mod paging;
 mod parameter;
 mod replies;
@@ -8,18 +9,22 @@ mod requests;
 mod rule;
 mod spec;
 mod values;
+mod watch;
 
 pub use self::{
     insights::{best_reply, diagnose_reply, predict_reply},
+    leases::{show_leases, show_leases_of_page},
     paging::{list_studies, list_trials, page_size},
     replies::{
         amend_reply, ask_reply, candidates_reply, get_trial_reply, preview_reply, study, tell_batch_reply, tell_reply,
         trial, update_reply,
     },
     requests::{
-        read_amend, read_ask, read_candidates, read_predict, read_spec, read_tell, read_tell_batch, read_update,
+        check_spec_size, read_amend, read_ask, read_candidates, read_predict, read_spec, read_tell, read_tell_batch,
+        read_update,
     },
     values::timestamp,
+    watch::watch,
 };
 
 /// Generated from `proto/`: the messages, a client and the server's trait.

@@ -19,9 +19,19 @@ use crate::{
 
 pub fn read_spec(spec: Option<v1::StudySpec>) -> Result<Spec, Invalid> {
     let spec = spec.ok_or_else(|| Invalid::new("spec", "is required, with a name, parameters and objectives"))?;
+    check_fits(&spec)?;
+    Spec::try_from(spec).map_err(|error| error.within("spec"))
+}
+
+/// For a spec that an update has put together from parts that each fit.
+pub fn check_spec_size(spec: &Spec) -> Result<(), Invalid> {
+    check_fits(&spec.clone().into())
+}
+
+fn check_fits(spec: &v1::StudySpec) -> Result<(), Invalid> {
     let fits = spec.encoded_len() <= limits::REPLY_CONTENT_BYTES;
     require!(fits, "spec", "would not fit a 4 MiB reply; use fewer or shorter options");
-    Spec::try_from(spec).map_err(|error| error.within("spec"))
+    Ok(())
 }
 
 pub fn read_update(request: v1::UpdateStudyRequest) -> Result<(Revision, Option<RequestKey>), Invalid> {

@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Instant};
 
+use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 use tonic::{Code, Request, Response, Status};
 use tracing::Instrument;
 
@@ -64,7 +65,7 @@ impl optimizer_server::Optimizer for Handlers {
         let name = request.get_ref().study.clone();
         call("UpdateStudy", &name, async {
             let (revision, key) = api::read_update(request.into_inner())?;
-            self.0.update(&name, revision, key).await.map(api::update_reply)
+            self.0.update(&name, revision, key, api::check_spec_size).await.map(api::update_reply)
         })
         .await
     }
@@ -79,8 +80,13 @@ impl optimizer_server::Optimizer for Handlers {
 
     async fn ask(&self, request: Request<AskRequest>) -> Reply<AskResponse> {
         let name = request.get_ref().study.clone();
-        let reply = if request.get_ref().preview { api::preview_reply } else { api::ask_reply };
-        call("Ask", &name, async { self.0.ask(&name, api::read_ask(request.into_inner())?).await.map(reply) }).await
+        let write = if request.get_ref().preview { api::preview_reply } else { api::ask_reply };
+        call("Ask", &name, async {
+            let answer = self.0.ask(&name, api::read_ask(request.into_inner())?).await?;
+            let (study, mut reply) = (answer.study.clone(), write(answer));
+            api::show_leases(&self.0, &study, &mut reply.trials).await.map(|()| reply)
+        })
+        .await
     }
 
     async fn amend(&self, request: Request<AmendRequest>) -> Reply<AmendResponse> {
@@ -97,14 +103,16 @@ impl optimizer_server::Optimizer for Handlers {
         call("Diagnose", name, async { self.0.diagnose(name).await.map(api::diagnose_reply) }).await
     }
 
-    async fn renew(&self, _: Request<RenewRequest>) -> Reply<RenewResponse> {
-        Err(Status::unimplemented("Renew"))
+    async fn renew(&self, request: Request<RenewRequest>) -> Reply<RenewResponse> {
+        let RenewRequest { study: name, trials } = request.into_inner();
+        call("Renew", &name, async { self.0.renew(&name, trials).await.map(|closed| RenewResponse { closed }) }).await
     }
 
-    type WatchStream = futures_util::stream::BoxStream<'static, Result<WatchResponse, Status>>;
+    type WatchStream = BoxStream<'static, Result<WatchResponse, Status>>;
 
-    async fn watch(&self, _: Request<WatchRequest>) -> Reply<Self::WatchStream> {
-        Err(Status::unimplemented("Watch"))
+    async fn watch(&self, request: Request<WatchRequest>) -> Reply<Self::WatchStream> {
+        let request = request.into_inner();
+        call("Watch", &request.study, async { Ok(api::watch(&self.0, &request).await?.err_into().boxed()) }).await
     }
 
     async fn tell(&self, request: Request<TellRequest>) -> Reply<TellResponse> {
@@ -127,13 +135,19 @@ impl optimizer_server::Optimizer for Handlers {
 
     async fn get_trial(&self, request: Request<GetTrialRequest>) -> Reply<GetTrialResponse> {
         let GetTrialRequest { study: name, trial } = request.into_inner();
-        call("GetTrial", &name, async { Ok(api::get_trial_reply(&*self.0.study(&name).await?, trial)?) }).await
+        call("GetTrial", &name, async {
+            let study = self.0.study(&name).await?;
+            let mut reply = api::get_trial_reply(&study, trial)?;
+            api::show_leases(&self.0, &study, reply.trial.as_mut_slice()).await.map(|()| reply)
+        })
+        .await
     }
 
     async fn list_trials(&self, request: Request<ListTrialsRequest>) -> Reply<ListTrialsResponse> {
         let request = request.into_inner();
         call("ListTrials", &request.study, async {
-            Ok(api::list_trials(&*self.0.study(&request.study).await?, &request)?)
+            let study = self.0.study(&request.study).await?;
+            api::show_leases_of_page(&self.0, &study, api::list_trials(&study, &request)?).await
         })
         .await
     }

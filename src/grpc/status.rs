@@ -1,9 +1,9 @@
 //! Errors, as gRPC statuses.
 
-use tonic::{Code, Status, codegen::http::Response};
+use tonic::{Code, Status};
 use tonic_types::{ErrorDetails, StatusExt};
 
-use crate::{limits, service::Error, store, study::Refusal};
+use crate::{service::Error, store, study::Refusal};
 
 impl From<Error> for Status {
     fn from(error: Error) -> Self {
@@ -18,7 +18,8 @@ impl From<Error> for Status {
                 Refusal::Contradiction { .. } | Refusal::NoResults(_) | Refusal::StillOpen(_) | Refusal::NoPool,
             ) => Code::FailedPrecondition,
             Error::Refused(Refusal::StaleRevision { .. }) => Code::Aborted,
-            Error::Store(store::Error::Failed(_)) => Code::Unavailable,
+            Error::Overloaded => Code::ResourceExhausted,
+            Error::Stopping | Error::Store(store::Error::Failed(_) | store::Error::Full) => Code::Unavailable,
             Error::Store(store::Error::Damaged { .. }) => Code::DataLoss,
             Error::Internal(_) => Code::Internal,
         };
@@ -26,16 +27,25 @@ impl From<Error> for Status {
     }
 }
 
-/// tonic refuses an oversized request itself, as OUT_OF_RANGE, which no handler uses. The API promises
-/// INVALID_ARGUMENT, with the cure.
-pub fn explain_oversized<B: Default>(response: Response<B>) -> Response<B> {
-    if response
-        .headers()
-        .get(Status::GRPC_STATUS)
-        .is_none_or(|code| Code::from_bytes(code.as_bytes()) != Code::OutOfRange)
-    {
-        return response;
+/// As gRPC's documents spell it.
+pub fn name(code: Code) -> &'static str {
+    match code {
+        Code::Ok => "OK",
+        Code::Cancelled => "CANCELLED",
+        Code::Unknown => "UNKNOWN",
+        Code::InvalidArgument => "INVALID_ARGUMENT",
+        Code::DeadlineExceeded => "DEADLINE_EXCEEDED",
+        Code::NotFound => "NOT_FOUND",
+        Code::AlreadyExists => "ALREADY_EXISTS",
+        Code::PermissionDenied => "PERMISSION_DENIED",
+        Code::ResourceExhausted => "RESOURCE_EXHAUSTED",
+        Code::FailedPrecondition => "FAILED_PRECONDITION",
+        Code::Aborted => "ABORTED",
+        Code::OutOfRange => "OUT_OF_RANGE",
+        Code::Unimplemented => "UNIMPLEMENTED",
+        Code::Internal => "INTERNAL",
+        Code::Unavailable => "UNAVAILABLE",
+        Code::DataLoss => "DATA_LOSS",
+        Code::Unauthenticated => "UNAUTHENTICATED",
     }
-    let limit = limits::REQUEST_BYTES >> 20;
-    Status::invalid_argument(format!("request: is larger than {limit} MiB; split it into several calls")).into_http()
 }

@@ -1,6 +1,9 @@
 //! Runs long computations off the async threads, a bounded number at a time.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use tokio::sync::Semaphore;
 use tracing::Span;
@@ -19,12 +22,15 @@ impl Compute {
         Self { permits: Arc::new(Semaphore::new(JOBS_PER_CORE * cores)) }
     }
 
-    /// A panic in the job fails this call alone.
-    pub async fn run<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
+    /// Returns how long the job ran too. A panic in it fails this call alone.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<(T, Duration), Error> {
         let (permit, span) = (self.permits.clone().acquire_owned().await, Span::current());
         let holding_permit = move || {
-            let _permit = permit;
-            span.in_scope(job)
+            let (_permit, start) = (permit, Instant::now());
+            (span.in_scope(job), start.elapsed())
         };
         Ok(tokio::task::spawn_blocking(holding_permit).await?)
     }

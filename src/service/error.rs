@@ -19,6 +19,10 @@ pub enum Error {
     SpecDiffers { study: String, field: String },
     #[error(transparent)]
     Store(#[from] store::Error),
+    #[error("the server has as many calls of this kind as it takes; repeat this one after a pause")]
+    Overloaded,
+    #[error("the server is stopping; repeat the call, with the same request_id or from the last cursor")]
+    Stopping,
     #[error("a fault in the server stopped this call: {0}")]
     Internal(String),
 }

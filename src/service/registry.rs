@@ -46,6 +46,12 @@ impl Registry {
         Held { live: entry.live.clone(), registry: self.clone() }
     }
 
+    /// How many studies are in memory, and an estimate of their bytes.
+    pub fn usage(&self) -> (usize, usize) {
+        let contents = self.contents.lock();
+        (contents.entries.len(), contents.bytes)
+    }
+
     /// Returns what was evicted, so that it is freed outside the lock.
     fn release(&self, live: &Live) -> Vec<Entry> {
         let Contents { entries, bytes } = &mut *self.contents.lock();

@@ -17,3 +17,8 @@ pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, String> {
         _ => Err("its checksum does not match".into()),
     }
 }
+
+/// The checksum that a body ends with.
+pub fn seal(body: &[u8]) -> i64 {
+    body.last_chunk().map_or(0, |checksum| u32::from_le_bytes(*checksum).into())
+}

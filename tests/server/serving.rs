@@ -29,8 +29,8 @@ fn the_server_says_where_it_listens_and_stores() {
 
 #[test]
 fn a_second_server_on_one_file_refuses_to_start() {
-    let study = Study::start(minimize(cube(1)));
-    let complaint = Process::spawn(&study.server.store(), &[]).unwrap_err();
+    let study = Server::on(&Store::sqlite()).create(minimize(cube(1)));
+    let complaint = Process::spawn(&study.server.store().location, &[]).unwrap_err();
     assert!(complaint.contains("studies.db"), "{complaint}");
 
     let trials = study.run(2, bowl);

@@ -7,7 +7,7 @@ use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, MethodDes
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 use tonic::{
-    Request, Status,
+    Request, Status, Streaming,
     client::Grpc,
     codec::{Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
     transport::{Channel, Endpoint},
@@ -32,22 +32,66 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
 }
 
 #[derive(Clone)]
-pub struct Client(Channel);
+pub struct Client {
+    channel: Channel,
+    token: Option<String>,
+}
 
 impl Client {
     pub fn connect(address: &str) -> Self {
-        let endpoint = Endpoint::from_shared(format!("http://{address}")).unwrap().timeout(PATIENCE);
-        Self(block_on(endpoint.connect()).unwrap())
+        Self::to(Endpoint::from_shared(format!("http://{address}")).unwrap())
     }
 
-    pub fn send(self, method: &str, request: DynamicMessage) -> Result<DynamicMessage, Status> {
+    /// It connects at its first call.
+    pub fn to(endpoint: Endpoint) -> Self {
+        Self { channel: block_on(async { endpoint.timeout(PATIENCE).connect_lazy() }), token: None }
+    }
+
+    pub fn with_token(self, token: Option<&str>) -> Self {
+        Self { token: token.map(Into::into), ..self }
+    }
+
+    pub fn try_call(&self, method: &str, request: Value) -> Result<Value, Status> {
+        self.send(method, message(method, request)).map(|reply| to_json(&reply))
+    }
+
+    /// Of a stream, it returns the first reply.
+    pub fn send(&self, method: &str, request: DynamicMessage) -> Result<DynamicMessage, Status> {
+        block_on(self.start(method, request))
+    }
+
+    /// Like `send`, for calls that are made by the hundred or given up.
+    pub async fn start(&self, method: &str, request: DynamicMessage) -> Result<DynamicMessage, Status> {
+        let mut replies = self.open(method, request).await?;
+        let first = replies.message().await?.ok_or_else(|| Status::internal("no reply came"))?;
+        if !descriptor(method).is_server_streaming() {
+            replies.trailers().await?;
+        }
+        Ok(first)
+    }
+
+    /// The replies of a streaming call, which end with its error if it has one.
+    pub fn stream(
+        &self,
+        method: &str,
+        request: Value,
+    ) -> Result<impl Iterator<Item = Result<Value, Status>> + use<>, Status> {
+        let mut replies = block_on(self.open(method, message(method, request)))?;
+        Ok(std::iter::from_fn(move || {
+            let reply = block_on(async { tokio::time::timeout(PATIENCE, replies.message()).await }).unwrap();
+            Some(reply.transpose()?.map(|reply| to_json(&reply)))
+        }))
+    }
+
+    async fn open(&self, method: &str, request: DynamicMessage) -> Result<Streaming<DynamicMessage>, Status> {
         let method = descriptor(method);
         let path = format!("/{}/{}", method.parent_service().full_name(), method.name()).parse().unwrap();
-        let mut grpc = Grpc::new(self.0);
-        block_on(async {
-            grpc.ready().await.map_err(|error| Status::unavailable(error.to_string()))?;
-            Ok(grpc.unary(Request::new(request), path, Dynamic(method.output())).await?.into_inner())
-        })
+        let (mut grpc, mut request) = (Grpc::new(self.channel.clone()), Request::new(request));
+        if let Some(token) = &self.token {
+            request.metadata_mut().insert("authorization", format!("Bearer {token}").parse().unwrap());
+        }
+        grpc.ready().await.map_err(|error| Status::unavailable(error.to_string()))?;
+        Ok(grpc.server_streaming(request, path, Dynamic(method.output())).await?.into_inner())
     }
 }
 

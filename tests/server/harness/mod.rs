@@ -8,19 +8,21 @@ mod random;
 mod refusals;
 mod server;
 mod specs;
+mod store;
 mod study;
 
 pub use serde_json::{Value, json};
 pub use tonic::Code;
 
 pub use self::{
-    client::{block_on, message, to_json},
+    client::{Client, block_on, message, to_json},
     json::*,
     points::*,
-    process::Process,
+    process::{BINARY, Process, clean_command},
     random::Random,
     refusals::*,
     server::Server,
     specs::*,
+    store::{Store, postgres_url},
     study::Study,
 };

@@ -1,36 +1,36 @@
 //! A server with a store of its own, which outlives restarts.
 
 use std::{
-    path::PathBuf,
+    process::Command,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
 };
 
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use tonic::Status;
 
-use super::{Json, Process, Study, client::Client, message, to_json};
+use super::{BINARY, Client, Json, Process, Store, Study, clean_command};
 
 /// A handle for any number of threads. The last one to be dropped kills the server.
 #[derive(Clone)]
 pub struct Server(Arc<Shared>);
 
 struct Shared {
-    running: Mutex<(Process, Client)>,
-    flags: &'static [&'static str],
+    process: Mutex<Process>,
+    client: Mutex<Client>,
+    command: Mutex<Command>,
     unnamed_studies: AtomicUsize,
-    directory: TempDir,
+    store: Store,
 }
 
-const STORE: &str = "studies.db";
-
-fn launch(directory: &TempDir, flags: &[&str]) -> (Process, Client) {
-    let process = Process::spawn(&directory.path().join(STORE), flags).unwrap();
-    let client = Client::connect(process.address());
+/// The client carries the server's ASKTELL_TOKEN.
+fn launch(command: &mut Command) -> (Process, Client) {
+    let process = Process::of(command).unwrap();
+    let token = command.get_envs().find(|(name, _)| *name == "ASKTELL_TOKEN").and_then(|(_, token)| token?.to_str());
+    let client = Client::connect(process.address()).with_token(token);
     (process, client)
 }
 
@@ -39,26 +39,57 @@ impl Server {
         Self::with_flags(&[])
     }
 
-    pub fn with_flags(flags: &'static [&'static str]) -> Self {
-        let directory = TempDir::new().unwrap();
-        let running = Mutex::new(launch(&directory, flags));
-        Self(Arc::new(Shared { running, flags, unnamed_studies: AtomicUsize::new(0), directory }))
+    pub fn with_flags(flags: &[&str]) -> Self {
+        Self::with_env(flags, &[])
     }
 
-    pub fn store(&self) -> PathBuf {
-        self.0.directory.path().join(STORE)
+    pub fn with_env(flags: &[&str], variables: &[(&str, &str)]) -> Self {
+        let mut command = clean_command(BINARY);
+        command.arg("serve").args(flags).envs(variables.iter().copied());
+        Self::of(command, &Store::usual())
+    }
+
+    /// On PostgreSQL, each further server on one store is a replica.
+    pub fn on(store: &Store) -> Self {
+        let mut command = clean_command(BINARY);
+        command.arg("serve");
+        Self::of(command, store)
+    }
+
+    pub fn of(mut command: Command, store: &Store) -> Self {
+        let (process, client) = launch(command.env("ASKTELL_STORE", &store.location));
+        let (process, client, command) = (process.into(), client.into(), command.into());
+        Self(Arc::new(Shared { process, client, command, unnamed_studies: AtomicUsize::new(0), store: store.clone() }))
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    pub fn process(&self) -> MutexGuard<'_, Process> {
+        self.0.process.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn client(&self) -> Client {
+        self.0.client.lock().unwrap().clone()
+    }
+
+    /// A restart changes it.
+    pub fn address(&self) -> String {
+        self.process().address().into()
     }
 
     /// `kill -9`.
     pub fn kill(&self) {
-        self.0.running.lock().unwrap().0.kill();
+        self.process().kill();
     }
 
     /// `kill -9`, then start again on the same store.
     pub fn restart(&self) {
         self.kill();
-        let running = launch(&self.0.directory, self.0.flags);
-        *self.0.running.lock().unwrap() = running;
+        let (process, client) = launch(&mut self.0.command.lock().unwrap());
+        *self.process() = process;
+        *self.0.client.lock().unwrap() = client;
     }
 
     /// Creates a study, under a new name unless the spec has one.
@@ -72,12 +103,11 @@ impl Server {
     }
 
     pub fn send(&self, method: &str, request: DynamicMessage) -> Result<DynamicMessage, Status> {
-        let client = self.0.running.lock().unwrap().1.clone();
-        client.send(method, request)
+        self.client().send(method, request)
     }
 
     pub fn try_call(&self, method: &str, request: Value) -> Result<Value, Status> {
-        self.send(method, message(method, request)).map(|reply| to_json(&reply))
+        self.client().try_call(method, request)
     }
 
     #[track_caller]

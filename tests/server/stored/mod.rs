@@ -7,13 +7,10 @@ use crate::harness::*;
 const STORE: &[u8] = include_bytes!("0.1.db");
 const ANSWERS: &str = include_str!("0.1.json");
 
-fn serving(store: &[u8]) -> Server {
-    let server = Server::start();
-    server.kill();
-    fs::remove_file(server.store().with_extension("db-wal")).unwrap();
-    fs::write(server.store(), store).unwrap();
-    server.restart();
-    server
+fn serving(bytes: &[u8]) -> Server {
+    let store = Store::sqlite();
+    fs::write(&store.location, bytes).unwrap();
+    Server::on(&store)
 }
 
 /// A later release may add fields, but may not drop or change any.
