@@ -36,9 +36,8 @@ fn experiment(temp: f64) -> f64 {
     90.0 * (-((temp - 75.0) / 30.0).powi(2)).exp()
 }
 
-#[tokio::main]
-async fn main() -> Result<(), Box<dyn Error>> {
-    let address = env::args().nth(1).ok_or("give the server's address, such as http://127.0.0.1:50051")?;
+/// Spends the budget, and returns the best temperature.
+pub async fn optimise(address: String) -> Result<f64, Box<dyn Error>> {
     let mut client = OptimizerClient::connect(address).await?;
     client.create_study(CreateStudyRequest { spec: Some(spec()) }).await?;
 
@@ -50,8 +49,13 @@ async fn main() -> Result<(), Box<dyn Error>> {
         client.tell(TellRequest { study: STUDY.into(), trial: Some(trial.id), metrics, ..Default::default() }).await?;
     }
 
-    for best in client.best(BestRequest { study: STUDY.into() }).await?.into_inner().observed {
-        println!("best: {:.1}% at {:.1} °C", best.metrics["yield"], temperature(&best).ok_or("the trial has no temp")?);
-    }
+    let best = client.best(BestRequest { study: STUDY.into() }).await?.into_inner().observed;
+    Ok(best.first().and_then(temperature).ok_or("no trial has a result")?)
+}
+
+#[tokio::main]
+async fn main() -> Result<(), Box<dyn Error>> {
+    let address = env::args().nth(1).ok_or("give the server's address, such as http://127.0.0.1:50051")?;
+    println!("the best yield was at {:.1} °C", optimise(address).await?);
     Ok(())
 }

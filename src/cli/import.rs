@@ -62,7 +62,7 @@ impl Importer<'_> {
         let trials = client.all_trials(&spec.name).await?;
         let (name, known) = (path.file_name().unwrap_or_default().to_string_lossy(), trials.len());
         let plan = sheet.plan(&name, spec, trials, reading).map_err(|error| Error::in_file(path, error))?;
-        let Plan { results, rows, told, added, extended, unchanged, unfilled } = plan;
+        let Plan { results, rows, told, added, extended, unchanged, unfilled, remarks } = plan;
         let mut request = v1::TellBatchRequest { study: spec.name.clone(), results, request_id: String::new() };
         // Two imports of one file that start at once come to the same id, so one of them counts.
         request.request_id = format!("import-{known}-{:x}", Sha256::digest(request.encode_to_vec()));
@@ -72,6 +72,7 @@ impl Importer<'_> {
                 client.call(request, Api::tell_batch).await.map_err(|error| error.traced(path, sheet, &rows))?;
             print::warnings(&reply.warnings);
         }
+        remarks.iter().for_each(|remark| print::warn(format!("{}: {remark}", path.display())));
         self.report(&[
             ("told", told, format!("{} of asked trials", count(told, "result"))),
             ("added", added, format!("{} of past data", count(added, "new trial"))),

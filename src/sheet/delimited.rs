@@ -1,34 +1,47 @@
 //! Reads CSV and its kin.
 
-use csv_nose::Sniffer;
+use std::cmp::Reverse;
 
 use super::{
     Decimal, Error,
     grid::{Cell, Grid, Line},
+    lexicon::{DEEPEST, Lexicon},
     text::decode,
 };
+use crate::limits;
+
+/// More than the largest pool, with its titles, its header and [`END`].
+const MOST_LINES: usize = limits::POOL + DEEPEST + 2;
 
 /// A last line of our own. The parser lets an unclosed quote swallow all later rows, and then this one too.
 const END: &str = "\u{4}";
 
-pub fn read(bytes: &[u8], delimiter: Option<u8>) -> Result<Grid, Error> {
-    let text = decode(bytes);
-    let sniffed = || Some(Sniffer::new().sniff_bytes(text.as_bytes()).ok()?.dialect.delimiter);
-    let delimiter = delimiter.or_else(sniffed).unwrap_or(b',');
-    let text = format!("{}\n{END}", without_spaces_before_quotes(&text, delimiter.into()));
-    let mut format = csv::ReaderBuilder::new();
-    let reader = format.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut lines, mut number) = (Vec::new(), 0);
-    for record in reader.into_records() {
-        let record = record.map_err(|error| Error::row(number + 1, error))?;
-        number += rows_begun(text.as_bytes(), record.position().map_or(0, |position| position.byte() as usize));
-        lines.extend(Line::unless_empty(number, record.iter().map(Cell::typed).collect()));
+pub fn read(bytes: &[u8], delimiter: Option<u8>, lexicon: &Lexicon) -> Result<Grid, Error> {
+    let text = format!("{}\n{END}", decode(bytes));
+    // The study's names are known, so the right delimiter is the one that brings them out. A title misleads a sniffer.
+    let named = |delimiter: &u8| Reverse(lexicon.search(&lines(&text, *delimiter, DEEPEST)).map(|found| found.named));
+    let delimiter = delimiter.or_else(|| b",;\t|".iter().copied().min_by_key(named)).unwrap_or(b',');
+    let mut lines = lines(&without_spaces_before_quotes(&text, delimiter.into()), delimiter, MOST_LINES);
+    if lines.len() == MOST_LINES {
+        return Err(Error::File(format!("has more than {} rows; split it", limits::POOL)));
     }
-    if lines.pop().is_none_or(|last| last.cells != [Cell::typed(END)]) {
-        return Err(Error::row(number, "a quote opens here and is never closed; close it, or remove it"));
+    if let Some(last) = lines.pop().filter(|last| last.cells != [Cell::typed(END)]) {
+        return Err(Error::row(last.number, "a quote opens here and is never closed; close it, or remove it"));
     }
     // Spreadsheets separate by semicolons where the comma is taken for decimals.
     Ok(Grid { name: String::new(), lines, usual_decimal: (delimiter != b';').then_some(Decimal::Point) })
+}
+
+fn lines(text: &str, delimiter: u8, most: usize) -> Vec<Line> {
+    let mut format = csv::ReaderBuilder::new();
+    let reader = format.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut number = 0;
+    // Reading cannot fail: the text is UTF-8 and in memory, and a row may have any length.
+    let lines = reader.into_records().flatten().filter_map(|record| {
+        number += rows_begun(text.as_bytes(), record.position().map_or(0, |position| position.byte() as usize));
+        Line::unless_empty(number, record.iter().map(Cell::typed).collect())
+    });
+    lines.take(most).collect()
 }
 
 /// In `a, "b, c"`, the parser would take the quotes for text.

@@ -36,6 +36,10 @@ impl Line {
     pub fn unless_empty(number: usize, cells: Vec<Cell>) -> Option<Self> {
         (!cells.iter().all(Cell::is_empty)).then_some(Self { number, cells })
     }
+
+    pub fn texts(&self) -> Vec<String> {
+        self.cells.iter().map(Cell::text).collect()
+    }
 }
 
 /// A text file, or one worksheet.

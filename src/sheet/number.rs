@@ -83,7 +83,8 @@ impl Style {
 
     pub fn read(&self, cell: &str) -> Result<f64, String> {
         let (text, is_percentage) = tidy(cell);
-        let no_number = || format!("{} is not a number; write the number alone, or leave the cell empty", quoted(cell));
+        let no_number =
+            || format!("{} is not a number; write one such as 60 or 0.5, with nothing beside it", quoted(cell));
         let spelt = match (Decimal::Point.respell(&text), Decimal::Comma.respell(&text)) {
             (Some(point), Some(comma)) if point != comma => {
                 match self.decimal.filter(|decimal| self.groups_thousands || text.contains(decimal.marks().0)) {

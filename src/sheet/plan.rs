@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use prost_types::Struct;
 
 use super::{
-    Column, Error, IMPORTED, Names, Sheet,
-    recognise::{Match, recognise, stamp},
+    Column, Error, Names, Sheet,
     rows::Row,
     same::{conflict, news},
 };
@@ -41,10 +40,12 @@ pub struct Plan {
     /// Rows that the study has already, and rows with no result.
     pub unchanged: usize,
     pub unfilled: usize,
+    /// What the user should look into.
+    pub remarks: Vec<String>,
 }
 
 impl Plan {
-    fn push(&mut self, number: usize, id: Option<u32>, row: Trial) {
+    pub(super) fn push(&mut self, number: usize, id: Option<u32>, row: Trial) {
         let Trial { parameters, metrics, errors, labels, note, state, .. } = row;
         let numbers = |numbers: BTreeMap<String, f64>| {
             let fields: BTreeMap<_, _> = numbers.into_iter().map(|(name, number)| (name, number.into())).collect();
@@ -65,7 +66,7 @@ impl Plan {
     }
 
     /// A cell that contradicts the trial is sent too, for the server to refuse.
-    fn extend(&mut self, row: &Row, trial: &Trial) {
+    pub(super) fn extend(&mut self, row: &Row, trial: &Trial) {
         let news = news(row.trial.clone(), trial);
         if news == Trial::default() {
             self.unchanged += 1;
@@ -106,20 +107,11 @@ impl Sheet {
             }
         }
         let is_free = |trial: &&Trial| reading != Some(Reading::New) && !is_open(trial) && !named.contains(&trial.id);
-        let contents: Vec<&Trial> = past.iter().map(|row| &row.trial).collect();
-        for (row, found) in past.iter().zip(recognise(file, &contents, trials.iter().filter(is_free).collect())) {
-            match found {
-                Match::Recorded => plan.unchanged += 1,
-                Match::Agrees(trial) => plan.extend(row, trial),
-                Match::Edited(trial) => return Err(self.edited(row, trial)),
-                Match::New => {
-                    let mut trial = row.trial.clone();
-                    trial.labels.insert(IMPORTED.into(), stamp(file, &row.trial));
-                    plan.added += 1;
-                    plan.push(row.number, None, trial);
-                }
-            }
-        }
+        self.plan_past(&mut plan, file, &past, trials.iter().filter(is_free).collect())?;
+        let foreign = past.iter().find(|row| reading.is_none() && !row.id.is_empty());
+        plan.remarks.extend(
+            foreign.map(|row| format!("its trials are those of {}, so they are past data here", quoted(&row.study))),
+        );
         Ok(plan)
     }
 
@@ -139,11 +131,8 @@ impl Sheet {
         let cure = "if the sheet numbers other runs than this study's trials, import it with --as past";
         let id = row.id.strip_suffix(".0").unwrap_or(&row.id).parse();
         let Some(trial) = id.ok().and_then(|id: u32| trials.get(&id)) else {
-            return Err(self.error(
-                row.number,
-                &Column::Trial,
-                format!("the study has no trial {}; {cure}", quoted(&row.id)),
-            ));
+            let problem = format!("the study has no trial {}; {cure}", quoted(&row.id));
+            return Err(self.error(row.number, &Column::Trial, problem));
         };
         // Only a form that this study handed out is trusted to say that something else was run.
         let is_trusted = reading.is_some() || (is_ours && !row.was_told) || !is_open(trial);
@@ -155,15 +144,6 @@ impl Sheet {
             }
             _ => Ok(Some(trial)),
         }
-    }
-
-    fn edited(&self, row: &Row, trial: &Trial) -> Error {
-        let problem = format!(
-            "differs from trial {0}, which came from this file; to correct trial {0}, use `asktell amend` first, or to \
-             add a repeated run, keep the earlier row too",
-            trial.id
-        );
-        self.error(row.number, &conflict(&row.trial, trial).unwrap_or(Column::State), problem)
     }
 }
 

@@ -8,12 +8,10 @@ use super::{Column, Error, Names, Sheet, rows::Row};
 use crate::{api::v1::StudySpec, invalid::choices};
 
 impl Sheet {
-    /// Whether it has a column for a declared metric, or for the state.
+    /// Whether it has a column for a declared metric, or else for trials and their states.
     pub fn has_outcomes(&self, names: &Names) -> bool {
-        let is_metric = |column: &Column| names.metrics().any(|metric| metric == column);
-        let has_states = self.header.heading(|column| *column == Column::Trial).is_some()
-            && self.header.heading(|column| *column == Column::State).is_some();
-        self.header.heading(is_metric).is_some() || has_states
+        let has = |column: &Column| self.header.heading(column).is_some();
+        names.metrics().any(has) || (has(&Column::Trial) && has(&Column::State))
     }
 
     /// Each row's number and point, for a pool or a prediction.
@@ -29,9 +27,7 @@ impl Sheet {
         };
         match names.parameters().find(|column| !has(column)) {
             None => Ok(()),
-            Some(absent) if self.header.heading(|column| column == absent).is_none() => {
-                Err(self.lacks(vec![names.heading(absent)]))
-            }
+            Some(absent) if self.header.heading(absent).is_none() => Err(self.lacks(vec![names.heading(absent)])),
             Some(empty) => {
                 Err(self.error(row.number, empty, "is empty; a row that names no trial needs every parameter"))
             }
@@ -48,7 +44,7 @@ impl Sheet {
     }
 
     pub(super) fn error(&self, row: usize, column: &Column, problem: impl Display) -> Error {
-        match self.header.heading(|other| other == column) {
+        match self.header.heading(column) {
             Some(heading) => Error::cell(row, heading, problem),
             None => Error::row(row, format!("{}: {problem}", column.name())),
         }

@@ -15,14 +15,21 @@ use super::{
 };
 use crate::api::v1::{Trial, trial::State};
 
+#[derive(Clone, Copy)]
 pub enum Match<'a> {
     /// The row is as the trial is, or as it was when it was imported.
-    Recorded,
+    Recorded(&'a Trial),
     /// The two agree in every cell that both have.
     Agrees(&'a Trial),
-    /// The trial came from this file, at this row's point, and no row agrees with it any more.
-    Edited(&'a Trial),
-    New,
+    /// They share only their point.
+    Differs(&'a Trial),
+}
+
+impl<'a> Match<'a> {
+    pub fn trial(self) -> &'a Trial {
+        let (Self::Recorded(trial) | Self::Agrees(trial) | Self::Differs(trial)) = self;
+        trial
+    }
 }
 
 /// The value of the [`IMPORTED`] label.
@@ -30,8 +37,13 @@ pub fn stamp(file: &str, row: &Trial) -> String {
     format!("{file} {}", fingerprint(row))
 }
 
-fn file_and_fingerprint(trial: &Trial) -> Option<(&str, &str)> {
-    trial.labels.get(IMPORTED)?.rsplit_once(' ')
+/// The name of the file that a trial was imported from.
+pub fn source(trial: &Trial) -> Option<&str> {
+    Some(trial.labels.get(IMPORTED)?.rsplit_once(' ')?.0)
+}
+
+fn stamped_fingerprint(trial: &Trial) -> Option<String> {
+    Some(trial.labels.get(IMPORTED)?.rsplit_once(' ')?.1.into())
 }
 
 /// Stored trials hold these, so the recipe must stay as it is.
@@ -44,52 +56,40 @@ fn fingerprint(trial: &Trial) -> String {
     format!("{:016x}", hash.iter().take(8).fold(0, |number, byte| number << 8 | u64::from(*byte)))
 }
 
-/// The surest pairs are made first, so that a looser match never takes another row's trial.
-pub fn recognise<'a>(file: &str, rows: &[&Trial], mut free: Vec<&'a Trial>) -> Vec<Match<'a>> {
-    let mut matches: Vec<Match> = rows.iter().map(|_| Match::New).collect();
-    if free.is_empty() {
-        return matches;
-    }
+/// Takes the trials that it pairs out of `free`. The surest pairs come first, so that no row takes another's trial.
+pub fn recognise<'a>(rows: &[&Trial], free: &mut Vec<&'a Trial>) -> Vec<Option<Match<'a>>> {
+    let mut matches = vec![None; rows.len()];
     let prints: Vec<String> = rows.iter().map(|row| fingerprint(row)).collect();
-    let first: fn(&Trial) -> Option<String> = |trial| Some(file_and_fingerprint(trial)?.1.into());
-    let now: fn(&Trial) -> Option<String> = |trial| Some(fingerprint(trial));
-    let untouched: fn(&Trial) -> Option<String> = |trial| {
-        Some(fingerprint(trial)).filter(|now| file_and_fingerprint(trial).is_some_and(|(_, first)| first == now))
-    };
-    for print_of in [untouched, now, first] {
-        let mut waiting: HashMap<&String, Vec<&mut Match>> = HashMap::new();
-        for (print, found) in prints.iter().zip(&mut matches).rev().filter(|(_, found)| matches!(found, Match::New)) {
+    let current: fn(&Trial) -> Option<String> = |trial| Some(fingerprint(trial));
+    let untouched = |trial: &Trial| stamped_fingerprint(trial).filter(|first| *first == fingerprint(trial));
+    for print_of in [untouched, current, stamped_fingerprint] {
+        let mut waiting: HashMap<&String, Vec<&mut Option<Match>>> = HashMap::new();
+        for (print, found) in prints.iter().zip(&mut matches).rev().filter(|(_, found)| found.is_none()) {
             waiting.entry(print).or_default().push(found);
         }
         free.retain(|trial| {
             let row = print_of(trial).and_then(|print| waiting.get_mut(&print)?.pop());
-            row.map(|found| *found = Match::Recorded).is_none()
+            row.map(|found| *found = Some(Match::Recorded(trial))).is_none()
         });
     }
-    pair(rows, &mut matches, &mut free, outcome_keys, |row, trial| {
-        conflict(row, trial).is_none().then_some(Match::Agrees(trial))
-    });
-    // A file that shares no row with the study is another file, whatever its name.
-    if matches.iter().any(|found| !matches!(found, Match::New)) {
-        free.retain(|trial| file_and_fingerprint(trial).is_some_and(|(name, _)| name == file));
-        pair(
-            rows,
-            &mut matches,
-            &mut free,
-            |trial| vec![point_key(trial)],
-            |row, trial| {
-                let place = Trial { parameters: row.parameters.clone(), ..Trial::default() };
-                conflict(&place, trial).is_none().then_some(Match::Edited(trial))
-            },
-        );
-    }
+    let agreement = |row: &Trial, trial| conflict(row, trial).is_none().then_some(Match::Agrees(trial));
+    pair(rows, &mut matches, free, outcome_keys, agreement);
     matches
+}
+
+/// Pairs the rows that are left with trials at their points.
+pub fn at_same_points<'a>(rows: &[&Trial], matches: &mut [Option<Match<'a>>], free: &mut Vec<&'a Trial>) {
+    let difference = |row: &Trial, trial| {
+        let place = Trial { parameters: row.parameters.clone(), ..Trial::default() };
+        conflict(&place, trial).is_none().then_some(Match::Differs(trial))
+    };
+    pair(rows, matches, free, |trial| vec![point_key(trial)], difference);
 }
 
 /// Offers each unmatched row the free trials that have a key near one of its own.
 fn pair<'a>(
     rows: &[&Trial],
-    matches: &mut [Match<'a>],
+    matches: &mut [Option<Match<'a>>],
     free: &mut Vec<&'a Trial>,
     keys: fn(&Trial) -> Vec<i64>,
     judge: impl Fn(&Trial, &'a Trial) -> Option<Match<'a>>,
@@ -97,13 +97,13 @@ fn pair<'a>(
     let entries = |at: usize| keys(free[at]).into_iter().map(move |key| (key, at));
     let mut index: BTreeSet<(i64, usize)> = (0..free.len()).flat_map(entries).collect();
     let mut taken = HashSet::new();
-    for (row, found) in rows.iter().zip(matches).filter(|(_, found)| matches!(found, Match::New)) {
+    for (row, found) in rows.iter().zip(matches).filter(|(_, found)| found.is_none()) {
         let reach = 4 * (1 + row.parameters.as_ref().map_or(0, |point| point.fields.len() as i64));
         let mut near = keys(row).into_iter().flat_map(|key| index.range((key - reach, 0)..=(key + reach, usize::MAX)));
         if let Some((at, verdict)) = near.find_map(|(_, at)| Some((*at, judge(row, free[*at])?))) {
             entries(at).for_each(|entry| _ = index.remove(&entry));
             taken.insert(free[at].id);
-            *found = verdict;
+            *found = Some(verdict);
         }
     }
     free.retain(|trial| !taken.contains(&trial.id));

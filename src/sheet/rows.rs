@@ -3,17 +3,18 @@
 use std::collections::HashMap;
 
 use prost_types::Value;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{
     Column, Decimal, Error, Percent, delimited,
     grid::{Cell, Line},
     header::Header,
+    lexicon::Lexicon,
     number::Style,
+    options::Options,
     workbook,
 };
 use crate::{
-    api::v1::{StudySpec, Trial, parameter::Kind, trial::State},
+    api::v1::{StudySpec, Trial, trial::State},
     invalid::quoted,
 };
 
@@ -50,12 +51,13 @@ pub(super) struct Row {
 
 impl Sheet {
     pub fn read(bytes: &[u8], spec: &StudySpec, hints: &Hints) -> Result<Self, Error> {
+        let lexicon = Lexicon::new(spec, hints)?;
         let grids = match workbook::is_workbook(bytes) {
             true => workbook::read(bytes, hints.worksheet.as_deref())?,
-            false => vec![delimited::read(bytes, hints.delimiter)?],
+            false => vec![delimited::read(bytes, hints.delimiter, &lexicon)?],
         };
-        let (header, grid) = Header::find(grids, spec, hints)?;
-        let options = options(spec);
+        let (header, grid) = Header::find(grids, &lexicon)?;
+        let options = Options::by_parameter(spec);
         let is_numeric = |column: &Column| match column {
             Column::Parameter(name) => !options.contains_key(name.as_str()),
             other => matches!(other, Column::Metric(_) | Column::Error(_)),
@@ -80,31 +82,9 @@ impl Sheet {
     }
 }
 
-/// For each categorical parameter, its options by the spellings that a spreadsheet may give them.
-fn options(spec: &StudySpec) -> HashMap<&str, HashMap<String, Vec<&String>>> {
-    let mut all: HashMap<&str, HashMap<String, Vec<&String>>> = HashMap::new();
-    for parameter in &spec.parameters {
-        if let Some(Kind::Categorical(kind)) = &parameter.kind {
-            let alike = all.entry(&parameter.name).or_default();
-            kind.options.iter().for_each(|option| alike.entry(respelt(option)).or_default().push(option));
-        }
-    }
-    all
-}
-
-/// A spreadsheet makes 007 into 7, and true into TRUE. Case counts otherwise: CO is not Co.
-fn respelt(option: &str) -> String {
-    let lower = option.trim().to_lowercase();
-    match lower.replace(',', ".").parse::<f64>() {
-        Ok(number) if number.is_finite() => number.to_string(),
-        _ if lower.parse::<bool>().is_ok() => lower,
-        _ => option.trim().nfc().collect(),
-    }
-}
-
 struct Reader<'a> {
     header: &'a Header,
-    options: HashMap<&'a str, HashMap<String, Vec<&'a String>>>,
+    options: HashMap<&'a str, Options<'a>>,
     style: Style,
 }
 
@@ -156,14 +136,11 @@ impl Reader<'_> {
         }
     }
 
-    /// An option that the spec lacks goes to the server as it is, since an earlier spec may have had it.
     fn value(&self, parameter: &str, cell: &Cell) -> Result<Value, String> {
-        let Some(options) = self.options.get(parameter) else { return self.number(cell).map(Value::from) };
-        let text = cell.text();
-        Ok(match options.get(&respelt(&text)).map(Vec::as_slice) {
-            Some([only]) => only.as_str().into(),
-            _ => text.into(),
-        })
+        match self.options.get(parameter) {
+            Some(options) => Ok(options.meant_by(cell.text()).into()),
+            None => self.number(cell).map(Value::from),
+        }
     }
 }
 

@@ -15,8 +15,9 @@ pub const ROUNDING: f64 = 5e-6;
 
 /// The row without what the trial already has.
 pub fn news(mut row: Trial, trial: &Trial) -> Trial {
-    if let Some((cells, recorded)) = row.parameters.as_mut().zip(trial.parameters.as_ref()) {
-        drop_recorded(&mut cells.fields, &recorded.fields, is_same_value);
+    // A form still shows what was suggested, even if something else has been told since.
+    for recorded in trial.parameters.iter().chain(&trial.suggested) {
+        drop_recorded(&mut row.parameters.get_or_insert_default().fields, &recorded.fields, is_same_value);
     }
     drop_recorded(&mut row.metrics, &trial.metrics, is_same_number);
     drop_recorded(&mut row.errors, &trial.errors, is_same_number);

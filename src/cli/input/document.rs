@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use serde_saphyr::NonFiniteFloatPolicy;
 
-use crate::cli::Error;
+use crate::{cli::Error, invalid::quoted};
 
 /// By the file's extension. Any other file is read as YAML, of which JSON is a part.
 pub fn document(path: &Path) -> Result<Map<String, Value>, Error> {
@@ -39,7 +39,11 @@ fn read_yaml(text: &str) -> Result<Value, serde_saphyr::Error> {
 }
 
 fn json(text: &str) -> Result<Value, String> {
-    let tree = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let in_context = |error: serde_json::Error| {
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        format!("{error}, in {}", quoted(line.trim()))
+    };
+    let tree = serde_json::from_str(text).map_err(in_context)?;
     // Of a repeated key, serde_json keeps the last without a word.
     match read_yaml(text) {
         Err(repeat @ serde_saphyr::Error::DuplicateMappingKey { .. }) => Err(repeat.to_string()),

@@ -59,7 +59,7 @@ fn one(value: &mut Value, kind: &Kind, path: &str) -> Result<(), String> {
         }
         (Kind::Message(own), _) if own.package_name() != "google.protobuf" => message(value, own, &format!("{path}."))?,
         (Kind::Enum(choices), Value::String(name)) => {
-            let name = name.to_uppercase().replace("ISE", "IZE");
+            let name = name.trim().to_uppercase().replace("ISE", "IZE");
             if choices.get_value_by_name(&name).is_none() {
                 let names: Vec<String> = choices.values().skip(1).map(|choice| choice.name().into()).collect();
                 return Err(format!("{path}: {value} is not one of {}", names.join(", ")));

@@ -7,7 +7,7 @@ mod sheet;
 
 use std::{
     collections::BTreeMap,
-    fs,
+    fs::File,
     io::{self, Read},
     path::Path,
     time::Duration,
@@ -24,11 +24,22 @@ pub use self::{
 use super::Error;
 use crate::{api::v1, invalid::quoted};
 
+/// Well above what one call can carry.
+const LARGEST_FILE_MIB: u64 = 256;
+
 /// `-` is standard input.
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    let mut piped = Vec::new();
-    let read = if path == Path::new("-") { io::stdin().read_to_end(&mut piped).map(|_| piped) } else { fs::read(path) };
-    read.map_err(|error| Error::in_file(path, error))
+    let (mut bytes, most) = (Vec::new(), LARGEST_FILE_MIB << 20);
+    let mut read = |source: &mut dyn Read| source.take(most + 1).read_to_end(&mut bytes);
+    let length = if path == Path::new("-") {
+        read(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read(&mut file))
+    };
+    if length.map_err(|error| Error::in_file(path, error))? as u64 > most {
+        return Err(Error::in_file(path, format!("is larger than {LARGEST_FILE_MIB} MiB; split it")));
+    }
+    Ok(bytes)
 }
 
 pub fn text(path: &Path) -> Result<String, Error> {

@@ -14,6 +14,7 @@ use crate::{
         Error,
         ask::shortfall,
         client::{Api, new_request_id},
+        print::count,
     },
 };
 
@@ -67,7 +68,7 @@ impl Crew {
             let reply = match self.worker.signals.unless_leaving(self.worker.client.call(request, Api::ask)).await {
                 Ok(reply) => reply,
                 Err(error) => {
-                    self.halt = Some(error);
+                    self.stop_for(error);
                     return false;
                 }
             };
@@ -103,17 +104,24 @@ impl Crew {
             Ok(Ending::Result) => (self.results, self.failures) = (self.results + 1, 0),
             Ok(Ending::Failure(why)) => (self.failures, self.last_failure) = (self.failures + 1, why),
             Ok(Ending::Cancelled) => {}
-            Err(error) => self.halt = self.halt.take().or(Some(error)),
+            Err(error) => self.stop_for(error),
         }
+    }
+
+    fn stop_for(&mut self, error: Error) {
+        if self.halt.is_none() && !self.running.is_empty() {
+            self.worker.progress.warn(format!("no further run will start: {error}"));
+        }
+        self.halt.get_or_insert(error);
     }
 
     fn conclude(self) -> Result<(), Error> {
         self.worker.progress.finish();
-        // With a small budget or space, the runs can end before the limit of failures.
+        // Other workers can spend the budget before this one reaches its limit.
         let is_failing = self.is_failing() || (self.results == 0 && self.failures > 0);
-        let failing =
-            || Error::RunsFail(format!("{} runs in a row failed; the last one {}", self.failures, self.last_failure));
-        let failure = is_failing.then(failing);
+        let (runs, last) = (count(self.failures as usize, "run"), &self.last_failure);
+        let cure = "Where the point itself cannot work, have the command print nan and exit with 0.";
+        let failure = is_failing.then(|| Error::RunsFail(format!("{runs} in a row failed; the last {last}\n{cure}")));
         self.worker.signals.received().map(Error::Signal).or(self.halt).or(failure).map_or(Ok(()), Err)
     }
 }

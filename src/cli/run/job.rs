@@ -3,6 +3,7 @@
 use std::{future::pending, rc::Rc, time::Duration};
 
 use tokio::time::sleep;
+use tonic::Code;
 
 use super::{
     Rules,
@@ -77,7 +78,7 @@ impl Worker {
 
     async fn run(&self, trial: &Trial) -> Result<Result<Finished, Interruption>, Error> {
         let logs = self.rules.logs.as_ref().map(|folder| folder.join(trial.id.to_string()));
-        let mut process = Process::start(self.template.command(&self.spec.name, trial)?, logs)?;
+        let mut process = Process::start(self.template.command(&self.spec, trial)?, logs)?;
         let timeout = async {
             let Some(limit) = self.rules.timeout else { return pending().await };
             sleep(limit).await;
@@ -102,7 +103,7 @@ impl Worker {
             match self.client.call(RenewRequest { study: self.spec.name.clone(), trials: vec![id] }, Api::renew).await {
                 Ok(reply) if reply.closed.contains(&id) => return Interruption::Closed,
                 Ok(_) => {}
-                Err(Error::Refused(gone)) if gone.code() == tonic::Code::NotFound => {
+                Err(Error::Refused(gone)) if gone.code() == Code::NotFound => {
                     return Interruption::Refused(Error::Refused(gone));
                 }
                 Err(error) => self.progress.warn(format!("trial {id}: its lease was not renewed: {error}")),
@@ -111,39 +112,38 @@ impl Worker {
     }
 
     async fn tell_result(&self, id: u32, finished: Finished) -> Result<Ending, Error> {
-        let printed = match finished.result() {
+        let line = match finished.result() {
             Ok(line) => line,
-            Err(why) => return self.fail(id, why).await,
+            Err(why) => return self.fail(id, finished.account(&why)).await,
         };
-        let problem = match result::read(&printed, &self.spec) {
-            Ok(request) => match self.tell(id, request).await {
-                Ok(()) => return Ok(Ending::Result),
-                Err(Error::Refused(status)) if status.code() == tonic::Code::InvalidArgument => status.message().into(),
-                Err(error) => {
-                    self.progress
-                        .warn(format!("trial {id}: this result may not be recorded, so tell it later: {printed}"));
-                    return match error {
-                        Error::Refused(closed) if closed.code() == tonic::Code::FailedPrecondition => {
-                            self.progress.warn(closed.message());
-                            Ok(Ending::Cancelled)
-                        }
-                        _ => Err(error),
-                    };
-                }
-            },
-            Err(problem) => problem,
+        let unfit = |problem: &str| self.fail(id, finished.account(&format!("gave no result: {problem}")));
+        let told = match result::read(line, &self.spec) {
+            Ok(request) => self.tell(id, request).await,
+            Err(problem) => return unfit(problem).await,
         };
-        self.fail(id, format!("gave no result ({problem}), but: {printed}")).await
+        match told {
+            Ok(()) => Ok(Ending::Result),
+            Err(Error::Refused(status)) if status.code() == Code::InvalidArgument => unfit(status.message()).await,
+            Err(Error::Refused(closed)) if closed.code() == Code::FailedPrecondition => {
+                self.progress.warn(format!("trial {id}: its run gave {line}, but {}", closed.message()));
+                Ok(Ending::Cancelled)
+            }
+            Err(error) => {
+                self.progress.warn(format!("trial {id}: this result may not be recorded, so tell it later: {line}"));
+                Err(error)
+            }
+        }
     }
 
     async fn fail(&self, id: u32, why: String) -> Result<Ending, Error> {
-        self.close(id, State::Abandoned, &why).await.map(|()| Ending::Failure(why))
+        let closed = self.close(id, State::Abandoned, &why).await;
+        closed.inspect_err(|_| self.progress.warn(format!("trial {id} {why}"))).map(|()| Ending::Failure(why))
     }
 
     async fn close(&self, id: u32, state: State, why: &str) -> Result<(), Error> {
         match self.tell(id, TellRequest { state: state.into(), note: result::note(why), ..Default::default() }).await {
             // Someone else has closed it meanwhile.
-            Err(Error::Refused(status)) if status.code() == tonic::Code::FailedPrecondition => Ok(()),
+            Err(Error::Refused(status)) if status.code() == Code::FailedPrecondition => Ok(()),
             outcome => outcome,
         }
     }

@@ -12,6 +12,7 @@ mod template;
 use std::{
     ffi::OsString,
     fs,
+    io::{self, IsTerminal},
     num::{NonZeroU16, NonZeroU32},
     path::PathBuf,
     rc::Rc,
@@ -20,7 +21,7 @@ use std::{
 
 use self::{crew::Crew, job::Worker, progress::Progress, signals::Signals, template::Template};
 use super::{Error, ask::Order, client::Client, input};
-use crate::api::v1;
+use crate::api::v1::{self, trial::State};
 
 /// For a study that sets no lease, so that a worker which is killed does not hold its trials for ever.
 const LEASE: prost_types::Duration = prost_types::Duration { seconds: 300, nanos: 0 };
@@ -73,8 +74,7 @@ struct Rules {
 
 impl Run {
     pub async fn run(self, client: &Client) -> Result<(), Error> {
-        let study = client.study(&self.study).await?;
-        let spec = study.spec.clone().unwrap_or_default();
+        let spec = client.spec(&self.study).await?;
         let template = Template::new(&self.command, &spec)?;
         let mut request = self.order.request(&spec)?;
         let lease = *request.lease.get_or_insert(spec.lease.unwrap_or(LEASE));
@@ -86,7 +86,10 @@ impl Run {
         }
         let worker = Worker {
             client: client.patient(),
-            progress: Progress::new(self.pace.trials.into_iter().chain(budget_left(&study)).min(), client.json),
+            progress: Progress::new(
+                self.pace.trials.into_iter().chain(budget_left(client, &spec).await?).min(),
+                client.json,
+            ),
             signals: Signals::listen()?,
             lease: lease.try_into().unwrap_or_default(),
             rules: self.rules,
@@ -97,8 +100,10 @@ impl Run {
     }
 }
 
-/// For the progress bar alone. It is too low by any imported results, which the counts include.
-fn budget_left(study: &v1::Study) -> Option<u32> {
-    let counts = study.counts?;
-    Some(study.spec.as_ref()?.budget?.saturating_sub(counts.completed() + counts.infeasible() + counts.pending()))
+/// For the progress bar alone, since it takes a list of all trials: the counts include imports, which use no budget.
+async fn budget_left(client: &Client, spec: &v1::StudySpec) -> Result<Option<u32>, Error> {
+    let Some(budget) = spec.budget.filter(|_| io::stderr().is_terminal()) else { return Ok(None) };
+    let uses_budget =
+        |trial: &&v1::Trial| trial.asked_at.is_some() && !matches!(trial.state(), State::Abandoned | State::Expired);
+    Ok(Some(budget.saturating_sub(client.all_trials(&spec.name).await?.iter().filter(uses_budget).count() as u32)))
 }

@@ -1,6 +1,6 @@
-//! Follows one of a command's streams, keeping only its last line.
+//! Follows one of a command's streams, keeping only its last lines.
 
-use std::{cell::RefCell, fs::File, io::Write, rc::Rc};
+use std::{cell::RefCell, collections::VecDeque, fs::File, io::Write, rc::Rc};
 
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
@@ -9,11 +9,13 @@ use tokio::{
 
 /// Room for the most metrics that a trial may have. The start of a longer line is no result.
 const LONGEST_LINE: usize = 1 << 20;
+/// Enough to show why a run failed, or to rescue a result that was not printed last.
+const LINES: usize = 5;
 
 #[derive(Default)]
 struct Tail {
-    /// The last whole line that is not blank, and what has come since.
-    last: Vec<u8>,
+    /// The last whole lines that are not blank, and what has come since.
+    lines: VecDeque<Vec<u8>>,
     partial: Vec<u8>,
 }
 
@@ -29,10 +31,12 @@ impl Tail {
     }
 
     fn end_line(&mut self) {
-        if !self.partial.trim_ascii().is_empty() {
-            std::mem::swap(&mut self.last, &mut self.partial);
+        let mut line = std::mem::take(&mut self.partial);
+        if line.len() == LONGEST_LINE {
+            line.extend(b"...");
         }
-        self.partial.clear();
+        self.lines.extend((!line.trim_ascii().is_empty()).then_some(line));
+        self.lines.drain(..self.lines.len().saturating_sub(LINES));
     }
 }
 
@@ -60,11 +64,10 @@ impl Output {
         let _ = (&mut self.reader).await;
     }
 
-    pub fn last_line(&self) -> String {
+    pub fn last_lines(&self) -> Vec<String> {
         self.reader.abort();
         let mut tail = self.tail.borrow_mut();
         tail.end_line();
-        let cut = if tail.last.len() == LONGEST_LINE { "..." } else { "" };
-        format!("{}{cut}", String::from_utf8_lossy(&tail.last).trim())
+        tail.lines.iter().map(|line| String::from_utf8_lossy(line).trim().into()).collect()
     }
 }

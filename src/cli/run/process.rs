@@ -28,8 +28,8 @@ pub struct Process {
 
 pub struct Finished {
     status: ExitStatus,
-    printed: String,
-    complaint: String,
+    stdout: Vec<String>,
+    stderr: Vec<String>,
 }
 
 impl Process {
@@ -55,7 +55,7 @@ impl Process {
 
     pub async fn finish(mut self, status: ExitStatus) -> Finished {
         let _ = timeout(LINGER, async { tokio::join!(self.stdout.end(), self.stderr.end()) }).await;
-        Finished { status, printed: self.stdout.last_line(), complaint: self.stderr.last_line() }
+        Finished { status, stdout: self.stdout.last_lines(), stderr: self.stderr.last_lines() }
     }
 
     /// Its streams close once the processes that it started have ended too.
@@ -87,15 +87,20 @@ impl Drop for Process {
 
 impl Finished {
     /// Its last line of output, or how it failed.
-    pub fn result(self) -> Result<String, String> {
-        let said = [&self.complaint, &self.printed].into_iter().find(|line| !line.is_empty());
-        let said = said.map(|line| format!(": {line}")).unwrap_or_default();
+    pub fn result(&self) -> Result<&str, String> {
         match self.status.code() {
-            Some(0) if !self.printed.is_empty() => Ok(self.printed),
-            Some(0) => Err(format!("printed no result{said}")),
-            Some(code) => Err(format!("exited with code {code}{said}")),
-            None => Err(format!("was ended by {}{said}", self.status)),
+            Some(0) => self.stdout.last().map(String::as_str).ok_or("printed no result".into()),
+            Some(code) => Err(format!("exited with code {code}")),
+            None => Err(format!("was ended by {}", self.status)),
         }
+    }
+
+    /// A line that says what went wrong, then the end of what it wrote.
+    pub fn account(&self, why: &str) -> String {
+        let quote = |stream: &str, lines: &[String]| -> String {
+            lines.iter().map(|line| format!("\n{stream}: {line:.2000}")).collect()
+        };
+        format!("{why}{}{}", quote("stdout", &self.stdout), quote("stderr", &self.stderr))
     }
 }
 

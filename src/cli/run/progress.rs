@@ -1,4 +1,4 @@
-//! A line for each run that ends and, on a terminal, a bar.
+//! A report of each run that ends and, on a terminal, a bar.
 
 use std::{
     cell::{Cell, RefCell},
@@ -60,8 +60,8 @@ impl Progress {
         self.abandoned.update(|count| count + u64::from(trial.state() == State::Abandoned));
         self.bar.inc((trial.state() != State::Abandoned).into());
         self.bar.update(|bar| bar.len().into_iter().for_each(|length| bar.set_len(length.max(bar.pos()))));
-        let why = if trial.state() == State::Completed { "" } else { &trial.note };
-        let text = || [print::summary(trial), print::printable(why)].join("; ").trim_end_matches("; ").into();
+        let why = trial.note.lines().filter(|_| trial.state() != State::Completed);
+        let text = || why.fold(print::summary(trial), |text, line| format!("{text}\n  {}", print::printable(line)));
         let line = if self.as_json { print::json(trial).map(|json| json.to_string()) } else { Ok(text()) };
         // The work goes on even if nobody reads about it.
         let _ = self.bar.suspend(|| print::line(line?));

@@ -9,19 +9,19 @@ use crate::{
     limits,
 };
 
-pub fn read(line: &str, spec: &StudySpec) -> Result<TellRequest, String> {
+pub fn read(line: &str, spec: &StudySpec) -> Result<TellRequest, &'static str> {
     let mut request = TellRequest::default();
     if let Some(number) = number(line) {
         match spec.objectives.as_slice() {
             [only] => set(&mut request.metrics, &only.name, number),
             _ if !number.is_finite() => request.set_state(State::Infeasible),
-            _ => return Err("the study has several objectives, so print a JSON object that names them".into()),
+            _ => return Err("the study has several objectives, so print a JSON object that names them"),
         }
         return Ok(request);
     }
     // Python's json module writes NaN, which is no JSON, and its print uses single quotes. Both are YAML.
     let tree = line.starts_with('{').then(|| serde_json::from_str(line).ok().or_else(|| input::yaml(line).ok()));
-    let Some(Some(Value::Object(entries))) = tree else { return Err("print a number or a JSON object last".into()) };
+    let Some(Some(Value::Object(entries))) = tree else { return Err("print a number or a JSON object last") };
     for (name, value) in entries {
         match (value.as_f64().or_else(|| number(value.as_str()?)), name.strip_prefix("errors.")) {
             (Some(error), Some(metric)) => set(&mut request.errors, metric, error),

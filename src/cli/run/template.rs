@@ -1,6 +1,6 @@
 //! The command to run, with a trial's values in place of `{NAME}`. No shell reads them.
 
-use std::{ffi::OsString, io, process::Command};
+use std::{ffi::OsString, process::Command};
 
 use crate::{
     api::v1::{StudySpec, Trial},
@@ -32,7 +32,12 @@ impl Template {
         Ok(Self(words))
     }
 
-    pub fn command(&self, study: &str, trial: &Trial) -> io::Result<Command> {
+    pub fn command(&self, spec: &StudySpec, trial: &Trial) -> Result<Command, Error> {
+        if trial.parameters.as_ref().is_some_and(|point| point.fields.len() > spec.parameters.len()) {
+            return Err(Error::Input(
+                "the study has gained a parameter; start again with a command that uses it".into(),
+            ));
+        }
         let fill = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
             Piece::Parameter(name) => print::value(&trial.parameters, name).into(),
@@ -40,7 +45,7 @@ impl Template {
         };
         let mut words = self.0.iter().map(|pieces| pieces.iter().map(fill).collect::<OsString>());
         let mut command = Command::new(words.next().unwrap_or_default());
-        command.args(words).env("ASKTELL_STUDY", study).env("ASKTELL_TRIAL", trial.id.to_string());
+        command.args(words).env("ASKTELL_STUDY", &spec.name).env("ASKTELL_TRIAL", trial.id.to_string());
         // Simulations tend to log their environment.
         command.env("ASKTELL_PARAMETERS", print::json(trial)?["parameters"].to_string()).env_remove("ASKTELL_TOKEN");
         Ok(command)

@@ -1,0 +1,83 @@
+//! Plans the rows that name no trial, and says where that took a judgement.
+
+use std::collections::HashSet;
+
+use super::{
+    Column, Error, IMPORTED, Plan, Sheet,
+    recognise::{Match, at_same_points, recognise, source, stamp},
+    rows::Row,
+    same::conflict,
+};
+use crate::api::v1::{Trial, trial::State};
+
+impl Sheet {
+    /// `free` are the closed trials that no row names.
+    pub(super) fn plan_past(
+        &self,
+        plan: &mut Plan,
+        file: &str,
+        rows: &[&Row],
+        mut free: Vec<&Trial>,
+    ) -> Result<(), Error> {
+        let contents: Vec<&Trial> = rows.iter().map(|row| &row.trial).collect();
+        let mut matches = recognise(&contents, &mut free);
+        let sources: HashSet<&str> = matches.iter().flatten().filter_map(|found| source(found.trial())).collect();
+        // What is left came from this file or an earlier copy of it, and no row agrees with it any more.
+        free.retain(|trial| source(trial).is_some_and(|name| name == file || sources.contains(name)));
+        free.retain(|trial| trial.state() != State::Abandoned);
+        let in_part: HashSet<&str> =
+            free.iter().filter_map(|trial| source(trial)).filter(|name| *name != file).collect();
+        at_same_points(&contents, &mut matches, &mut free);
+
+        let (mut repeats, mut borrowed) = (Vec::new(), Vec::new());
+        for (row, found) in rows.iter().zip(matches) {
+            match found {
+                Some(Match::Recorded(trial)) => {
+                    plan.unchanged += 1;
+                    borrowed.extend(source(trial).filter(|name| in_part.contains(name)).map(|_| row.number));
+                }
+                Some(Match::Agrees(trial)) => plan.extend(row, trial),
+                // A file that shares no row with the study is another file, whatever its name.
+                Some(Match::Differs(trial)) if source(trial) == Some(file) && sources.contains(file) => {
+                    return Err(self.edited(row, trial));
+                }
+                _ => {
+                    repeats.extend(found.map(|found| found.trial().id as usize));
+                    let mut trial = row.trial.clone();
+                    trial.labels.insert(IMPORTED.into(), stamp(file, &row.trial));
+                    plan.added += 1;
+                    plan.push(row.number, None, trial);
+                }
+            }
+        }
+        let is_replaced = |trial: &&&Trial| plan.added > 0 && source(trial) == Some(file) && sources.contains(file);
+        let gone: Vec<usize> = free.iter().filter(is_replaced).map(|trial| trial.id as usize).collect();
+        let retract = "if a row was meant as a correction, retract the old trial with `asktell amend`";
+        plan.remark(&repeats, |ids| format!("rows were added as replicates of trials {ids}; {retract}"));
+        plan.remark(&gone, |ids| format!("trials {ids} came from this file, and no row has them now; {retract}"));
+        plan.remark(&borrowed, |rows| {
+            format!(
+                "rows {rows} equal trials from another file, and were left out; add any replicate with `asktell tell`"
+            )
+        });
+        Ok(())
+    }
+
+    fn edited(&self, row: &Row, trial: &Trial) -> Error {
+        let problem = format!(
+            "differs from trial {0}, which came from this file; to correct trial {0}, use `asktell amend` first, or to \
+             add a repeated run, keep the earlier row too",
+            trial.id
+        );
+        self.error(row.number, &conflict(&row.trial, trial).unwrap_or(Column::State), problem)
+    }
+}
+
+impl Plan {
+    /// About these rows or trials, if there are any.
+    fn remark(&mut self, numbers: &[usize], words: impl Fn(String) -> String) {
+        let shown: Vec<String> = numbers.iter().take(12).map(usize::to_string).collect();
+        let more = if numbers.len() > shown.len() { ", ..." } else { "" };
+        self.remarks.extend((!shown.is_empty()).then(|| words(shown.join(", ") + more)));
+    }
+}

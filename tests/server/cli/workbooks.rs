@@ -1,0 +1,56 @@
+//! xlsx.
+
+use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
+
+use super::*;
+
+/// A title, then a table from C4 whose last y is left for the test to write.
+fn results(name: &str) -> Worksheet {
+    let mut sheet = Worksheet::new();
+    sheet.set_name(name).unwrap().write(0, 0, "Screen of 3 May").unwrap();
+    sheet.write_row(3, 2, ["Temp", "Lot", "Y"]).unwrap();
+    sheet.write(4, 2, "20,5").unwrap().write(4, 3, true).unwrap();
+    sheet.write(4, 4, Formula::new("=0.1+0.2").set_result("0.30000000000000004")).unwrap();
+    sheet.write_row(6, 2, [80, 7]).unwrap();
+    sheet
+}
+
+fn with_y(format: &str) -> Worksheet {
+    let mut sheet = results("Data");
+    sheet.write_with_format(6, 4, 0.577, &Format::new().set_num_format(format)).unwrap();
+    sheet
+}
+
+fn book(sheets: impl IntoIterator<Item = Worksheet>) -> Vec<u8> {
+    let mut book = Workbook::new();
+    sheets.into_iter().for_each(|sheet| book.push_worksheet(sheet));
+    book.save_to_buffer().unwrap()
+}
+
+fn spec() -> Value {
+    maximize([real("temp", 20.0, 120.0), categorical("lot", &["007", "true"])]).with(json!({"name": "s"}))
+}
+
+#[test]
+fn the_table_is_found_and_read_as_stored() {
+    let (study, shell) = start(spec());
+    let mut cover = Worksheet::new();
+    cover.write(0, 0, "Read me").unwrap();
+    shell.import("s", book([cover, with_y("0.0\"%\"")])).says("2 new trials of past data");
+    let stored = json!([{"temp": 20.5, "lot": "true", "y": 0.1 + 0.2}, {"temp": 80, "lot": "007", "y": 0.577}]);
+    assert_eq!(contents(&study), stored);
+}
+
+#[test]
+fn dates_percentages_and_rival_worksheets_are_not_guessed() {
+    let (study, shell) = start(spec());
+    shell.import("s", book([with_y("d-mmm")])).exits(1, "row 7, column \"Y\"").exits(1, "is not a number");
+    shell.import("s", book([with_y("0%")])).exits(1, "row 7, column \"Y\": \"57.7%\" may be");
+    let rivals = book([results("Old"), with_y("0%")]);
+    shell.import("s", &rivals).exits(1, "\"Old\", \"Data\"; choose one with --sheet");
+    shell.import("s --sheet New", &rivals).exits(1, "has no worksheet \"New\"");
+    shell.import("s", &rivals[..rivals.len() / 2]).exits(1, "cannot be read as a workbook");
+    assert!(study.trials().is_empty());
+    shell.import("s --sheet data --percent whole", &rivals).exits(0, "");
+    assert_eq!(study.trials()[1]["metrics"]["y"], 57.7);
+}
