@@ -57,7 +57,7 @@ fn hot_loops() -> Outcome {
     println!("| size | kernel, ns a pair | share of that rate | posterior, µs a point | share of that rate |");
     println!("| --- | ---: | ---: | ---: | ---: |");
     for (count, dimensions) in SIZES {
-        let (space, mut random) = (Space::new(&parameters(dimensions))?, stream(0, Purpose::Read, 0));
+        let (space, mut random) = (Space::new(&parameters(dimensions), None)?, stream(0, Purpose::Read, 0));
         let region = Region::whole(&space);
         let (points, block) = (region.uniform(count, &mut random), region.uniform(BLOCK, &mut random));
         let values = points.map_axis(Axis(1), |point| rippled_bowl(&point.to_vec()));

@@ -4,7 +4,7 @@ use ndarray::{ArrayView2, Axis};
 
 use crate::rank::ranking;
 
-/// Up to `most` of the rows that no other beats or equals in every column, the most balanced first.
+/// Up to `most` of the rows that no other dominates, the most balanced first.
 pub fn front(losses: ArrayView2<f64>, most: usize) -> Vec<usize> {
     // Only a row with a lower sum can beat another, so each is compared with the front so far.
     let spans = losses.map_axis(Axis(0), |column| {
@@ -14,7 +14,9 @@ pub fn front(losses: ArrayView2<f64>, most: usize) -> Vec<usize> {
     let merits = losses.map_axis(Axis(1), |row| {
         -row.iter().zip(&spans).map(|(loss, (low, width))| (loss / 2.0 - low) / width).sum::<f64>()
     });
-    let covers = |a: usize, b: usize| losses.row(a).iter().zip(losses.row(b)).all(|(a, b)| a <= b);
+    let covers = |a: usize, b: usize| {
+        losses.row(a).iter().zip(losses.row(b)).all(|(a, b)| a <= b) && losses.row(a) != losses.row(b)
+    };
     let mut front: Vec<usize> = Vec::new();
     for row in ranking(merits.view()) {
         if front.len() < most && !front.iter().any(|member| covers(*member, row)) {

@@ -41,20 +41,19 @@ pub struct Moments {
 
 /// The mean loss counts for this much beside the worst, so that a gain in any objective is a gain.
 const AUGMENTATION: f64 = 0.05;
-/// No objective is weighed less than this share of another.
-const LEAST_WEIGHT: f64 = 0.05;
+/// The deviation of the weights' logarithms.
+const SKEW: f64 = 0.7;
 /// The variance with which known values are blended. It rounds the corners of the maximum.
 const ROUNDED: f64 = 1e-8;
 
 impl Blend {
-    /// `spans` are the outputs' ideal and reference losses. The direction is uniform on the sphere, with
-    /// which gains in the blend average to gains in hypervolume.
+    /// `spans` are the outputs' ideal and reference losses.
     pub fn draw(outputs: &[Output], spans: &[(f64, f64)], random: &mut Random) -> Self {
         if let [only] = outputs {
             return Self { parts: vec![Part { target: only.target, origin: 0.0, scale: 1.0 }] };
         }
         let reaches: Vec<f64> =
-            spans.iter().map(|(ideal, end)| (normal(random).abs() + LEAST_WEIGHT) * (end - ideal)).collect();
+            spans.iter().map(|(ideal, end)| (SKEW * normal(random)).exp() * (end - ideal)).collect();
         let shortest = reaches.iter().copied().fold(f64::INFINITY, f64::min);
         let part = |at: usize| Part { target: outputs[at].target, origin: spans[at].1, scale: shortest / reaches[at] };
         Self { parts: (0..outputs.len()).map(part).collect() }

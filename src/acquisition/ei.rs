@@ -37,7 +37,7 @@ impl Score for LogEi {
     }
 
     fn scale(&self) -> Scale {
-        Scale::LogGain
+        Scale::LogGain(0.0)
     }
 }
 

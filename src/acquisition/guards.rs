@@ -29,11 +29,19 @@ struct Band {
     blur: f64,
     /// The power of its chance by which a rule is weighed.
     caution: f64,
+    /// No gain makes up for a log chance below this.
+    wall: f64,
 }
 
 /// A broken limit still teaches every model. A failure teaches next to nothing, and leaves the objective's
 /// model as hopeful of the place as before, so its chance counts this many times over.
 const FAILURE_CAUTION: f64 = 4.0;
+/// Where the optimum lies beyond a failing edge, the gain on this side falls faster than any power of the
+/// chance. So below this share of the safest trial's chance, a point ranks behind all that are above it.
+const WALL: f64 = 0.7;
+/// So does a point with less than this chance of meeting a limit.
+const HOPELESS: f64 = 0.005;
+const BEHIND_THE_WALL: f64 = 1e12;
 /// A point is likely enough if it has this share of the best chance there is.
 const LIKELY: f64 = 0.5;
 
@@ -41,15 +49,28 @@ impl<'a> Guards<'a> {
     /// `limit` is in the units and with the sign that the output's warp takes.
     pub fn limit(&mut self, output: Output<'a>, limit: (f64, f64)) {
         let modelled = |end: f64| if end.is_finite() { output.warp.forward(end) } else { end };
-        self.bands.push(Band { low: modelled(limit.0), high: modelled(limit.1), blur: 0.0, caution: 1.0 });
+        self.bands.push(Band {
+            low: modelled(limit.0),
+            high: modelled(limit.1),
+            blur: 0.0,
+            caution: 1.0,
+            wall: f64::NEG_INFINITY,
+        });
         self.outputs.push(output);
     }
 
     /// Adds a classifier's posterior. Pending points change nothing in it.
-    pub fn failures(&mut self, known: &'a Gp) {
+    pub fn failures(&mut self, known: &'a Gp, is_patterned: bool) {
         let (expected, noise) = (known.clone(), f64::MAX);
         self.outputs.push(Output { name: "", known, expected, noise, warp: Warp::None, target: None, reference: None });
-        self.bands.push(Band { low: 0.0, high: f64::INFINITY, blur: 1.0, caution: FAILURE_CAUTION });
+        let mut band = Band { low: 0.0, high: f64::INFINITY, blur: 1.0, caution: 1.0, wall: f64::NEG_INFINITY };
+        if is_patterned {
+            let at = known.marginals(known.points());
+            let chances =
+                at.means.iter().zip(&at.variances).map(|(mean, variance)| band.log_chance(*mean, *variance).0);
+            (band.caution, band.wall) = (FAILURE_CAUTION, chances.fold(f64::MIN, f64::max) + WALL.ln());
+        }
+        self.bands.push(band);
     }
 
     /// Without regard to pending points.
@@ -113,8 +134,9 @@ impl Score for Vec<Band> {
     fn score(&self, _: usize, beliefs: &[Belief], slopes: &mut [Slope]) -> f64 {
         let weigh = |((band, belief), slope): ((&Band, &Belief), &mut Slope)| {
             let (log, by_mean, by_variance) = band.log_chance(belief.mean, belief.variance);
-            (slope.mean, slope.variance) = (band.caution * by_mean, band.caution * by_variance);
-            band.caution * log
+            let (rate, start) = if log < band.wall { (BEHIND_THE_WALL, -BEHIND_THE_WALL) } else { (band.caution, 0.0) };
+            (slope.mean, slope.variance) = (rate * by_mean, rate * by_variance);
+            start + rate * log
         };
         self.iter().zip(beliefs).zip(slopes).map(weigh).sum()
     }
@@ -166,6 +188,6 @@ impl Acquisition for Guarded {
     }
 
     fn scale(&self) -> Scale {
-        Scale::LogGain
+        Scale::LogGain(0.0)
     }
 }

@@ -154,7 +154,6 @@ impl Score for LogEhvi {
         }
         let mut score = volume.max(UNDERFLOW).ln();
         for (((objective, belief), slope), by) in self.objectives.iter().zip(beliefs).zip(slopes).zip(by) {
-            score += objective.unit.ln();
             (slope.mean, slope.variance) = (by[0] / volume, by[1] / volume / (2.0 * belief.sd()));
             if volume <= UNDERFLOW {
                 let gap = belief.mean - objective.target.unwrap_or(objective.ideal.min(belief.mean));
@@ -172,6 +171,6 @@ impl Score for LogEhvi {
     }
 
     fn scale(&self) -> Scale {
-        Scale::LogGain
+        Scale::LogGain(self.objectives.iter().map(|objective| objective.unit.ln()).sum())
     }
 }

@@ -31,6 +31,6 @@ impl Score for LogPims {
     }
 
     fn scale(&self) -> Scale {
-        Scale::LogGain
+        Scale::LogGain(0.0)
     }
 }

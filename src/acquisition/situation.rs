@@ -1,6 +1,7 @@
 //! What a rule is prepared from.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
+use rand::RngExt;
 
 use super::{blend::Blend, guards::Guards, scale::Scale};
 use crate::{
@@ -59,6 +60,8 @@ pub struct Situation<'a> {
     pub incumbents: Array2<f64>,
     /// How the outputs make one loss, unless there is only one, to be minimised, or the rule only explores.
     pub blend: Option<Blend>,
+    /// How far out references lie that the study does not give.
+    pub reach: f64,
     pub guards: &'a Guards<'a>,
     /// The study's space, of which the search may cover only a part.
     pub space: &'a Space,
@@ -68,15 +71,18 @@ pub struct Situation<'a> {
     pub turns: usize,
 }
 
-/// A default reference lies beyond the front by these shares of its extent, and of the way to the worst result.
-const BEYOND_FRONT: f64 = 0.1;
-const TOWARDS_WORST: f64 = 0.1;
+/// A default reference lies beyond the front by this share of its extent, and by a share of the results' range
+/// that is drawn from between these. Near ones fill the front in, and far ones make it grow at its ends.
+const MARGIN: f64 = 0.1;
+const REACHES: (f64, f64) = (0.03, 3.0);
 
 impl Situation<'_> {
     /// For a rule that seeks an optimum.
     #[must_use]
     pub fn aimed(mut self, random: &mut Random) -> Self {
         if self.outputs.len() > 1 || self.outputs[0].target.is_some() {
+            let (near, far) = REACHES;
+            self.reach = near * (far / near).powf(random.random());
             self.blend = Some(Blend::draw(&self.outputs, &self.front().1, random));
         }
         self
@@ -92,11 +98,10 @@ impl Situation<'_> {
             let unit = output.known.kernel.scales.signal.sqrt();
             let (best, worst) =
                 if best < worst { (best, worst) } else { (worst.max(0.0) - unit, worst.max(0.0) + unit) };
-            let (ideal, nadir) =
-                if front.is_empty() { (best, worst + (worst - best)) } else { ends(front.iter().copied()) };
-            let margin = BEYOND_FRONT * (nadir - ideal) + TOWARDS_WORST * (worst - nadir).max(0.1 * (worst - best));
+            let (ideal, nadir) = if front.is_empty() { (best, worst) } else { ends(front.iter().copied()) };
+            let margin = MARGIN * (nadir - ideal) + self.reach * (worst - best);
             let reference = output.reference.unwrap_or(nadir + margin);
-            (ideal.min(reference - margin), reference)
+            (ideal.min(reference - MARGIN * (worst - best)), reference)
         };
         let spans = self.outputs.iter().zip(front.columns()).map(span).collect();
         (front, spans)

@@ -55,7 +55,7 @@ fn prepared(
     if is_guarded {
         guards.limit(output(&known[1], None, pending), (-0.5, 0.7));
         guards.limit(output(&known[0], None, pending), (f64::NEG_INFINITY, 0.7));
-        guards.failures(&known[0]);
+        guards.failures(&known[0], false);
     }
     let beaten = concatenate![Axis(0), known[0].points(), pending];
     let means: Vec<_> = outputs.iter().map(|output| output.known.means(beaten.view())).collect();
@@ -64,6 +64,7 @@ fn prepared(
         outputs,
         incumbents,
         blend: None,
+        reach: 1.0,
         guards: &guards,
         space: &space,
         search: &search,
@@ -130,6 +131,7 @@ fn sampled_optima_are_lower_than_a_dense_search_of_the_same_paths() {
         outputs,
         incumbents,
         blend: None,
+        reach: 1.0,
         guards: &guards,
         space: &space,
         search: &search,

@@ -172,9 +172,8 @@ fn outlook(ground: &Ground, model: &Model, guards: &Guards) -> Result<(Option<Po
     );
     let gain = hope.map_or(0.0, |point| {
         let point = point.view().insert_axis(Axis(0));
-        (acquisition::expected_gain(&situation).heights(&[0], point)[0] + guards.log_chances(point)[0])
-            .exp()
-            .min(f64::MAX)
+        let gain = acquisition::expected_gain(&situation);
+        gain.scale().plain(gain.heights(&[0], point)[0] + guards.log_chances(point)[0]).min(f64::MAX)
     });
     // Until a result is feasible, there is nothing to measure a gain from.
     Ok((

@@ -14,12 +14,16 @@ use crate::{
 #[derive(Debug)]
 pub struct Failures {
     pub gp: Gp,
+    /// Whether failures clearly have places of their own, instead of striking at random.
+    pub is_patterned: bool,
     outcomes: usize,
     hyperparameters: Hyperparameters,
 }
 
 /// A long study's model holds this many each of the latest outcomes, the latest failures and an even sample.
 const SHARE: usize = 80;
+/// The log odds at which a pattern is clear.
+const CLEAR: f64 = 3.0;
 
 impl Failures {
     /// `None` until a trial has failed. `cached` only saves time.
@@ -37,8 +41,8 @@ impl Failures {
             },
         };
         let (points, signs) = evidence(study, outcomes);
-        let gp = Classifier::new(&frame, points.view(), &signs).posterior(&hyperparameters)?;
-        Ok(Some(Arc::new(Self { gp, outcomes, hyperparameters })))
+        let (gp, log_odds) = Classifier::new(&frame, points.view(), &signs).posterior(&hyperparameters)?;
+        Ok(Some(Arc::new(Self { gp, is_patterned: log_odds > CLEAR, outcomes, hyperparameters })))
     }
 }
 

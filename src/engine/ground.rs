@@ -97,8 +97,17 @@ impl<'a> Ground<'a> {
             let rows = columns.iter().map(Vec::len).min().unwrap_or(0);
             incumbents = Array2::from_shape_fn((rows, outputs.len()), |(row, at)| columns[at][row]);
         }
-        let situation =
-            Situation { outputs, incumbents, blend: None, guards, space: self.whole, search, results, turns };
+        let situation = Situation {
+            outputs,
+            incumbents,
+            blend: None,
+            reach: 1.0,
+            guards,
+            space: self.whole,
+            search,
+            results,
+            turns,
+        };
         if rule.only_explores() { situation } else { situation.aimed(random) }
     }
 }

@@ -45,7 +45,7 @@ impl Models {
                 guards.limit(Output::new(measure, &model.surrogate, pending)?, limit);
             }
         }
-        self.failures.iter().for_each(|failures| guards.failures(&failures.gp));
+        self.failures.iter().for_each(|failures| guards.failures(&failures.gp, failures.is_patterned));
         Ok(guards)
     }
 

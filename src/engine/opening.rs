@@ -4,12 +4,14 @@ use ndarray::aview1;
 
 use super::{gate::Gate, genetic::Breeder};
 use crate::{
-    space::{Design, Point, Space},
+    space::{Design, Metric, Point, Space},
     study::Study,
 };
 
 /// After this many design points in a row were taken, the space is as good as full.
 const PATIENCE: usize = 1000;
+/// Once a whole opening has failed, each point is the one of this many that lies farthest from the failures.
+const CHOICES: usize = 16;
 
 /// How many more trials the opening needs. Imported results count towards it.
 pub fn remaining(study: &Study) -> usize {
@@ -30,9 +32,14 @@ fn size(study: &Study) -> usize {
 pub fn fill(study: &Study, space: &Space, gate: &mut Gate, count: usize) -> Vec<Point> {
     let design = if study.spec.genetic.is_some() { Design::LatinHypercube(size(study)) } else { Design::Sobol };
     let mut sequence = design.points(space, study.seed, study.designed());
+    let has_only_failed = study.counts().completed == 0 && study.infeasible().len() >= size(study).max(1);
+    let (choices, metric) = (if has_only_failed { CHOICES } else { 1 }, Metric::new(vec![1.0; space.dimensions()]));
     let mut points = Vec::new();
     while points.len() < count {
-        let Some(next) = sequence.by_ref().take(PATIENCE).flatten().find(|row| gate.is_new(aview1(row))) else {
+        let new = sequence.by_ref().take(PATIENCE).flatten().filter(|row| gate.is_new(aview1(row)));
+        let occupied = gate.occupied(if choices > 1 { PATIENCE } else { 0 });
+        let gaps = new.take(choices).map(|row| (metric.nearest(aview1(&row), occupied.view()), row));
+        let Some((_, next)) = gaps.max_by(|a, b| a.0.total_cmp(&b.0)) else {
             let free = gate.last_free_points(count).unwrap_or_default();
             points.extend(free.rows().into_iter().take(count - points.len()).map(|row| gate.take(row)));
             if study.spec.repeats() {

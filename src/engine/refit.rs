@@ -22,6 +22,8 @@ const FIXED_BULK: usize = 32;
 /// A search gathers its results where they are good, so an unknown place is likely worse than their mean:
 /// by this many of their standard deviations.
 const PESSIMISM: f64 = 2.5;
+/// Likewise, it is likely nearer to breaking a limit.
+const WARINESS: f64 = 1.0;
 /// A fit also starts from the prior this many times while the results grow by a factor of e.
 const RESTARTS: f64 = 6.0;
 
@@ -73,8 +75,12 @@ impl<'a> Source<'a> {
     fn new(study: &'a Study, measure: usize) -> Self {
         let declared = &study.spec.measures[measure];
         let (prior, region) = (study.spec.fixed_priors.get(&declared.name), Region::whole(study.space()));
-        let is_extremal = matches!(declared.goal, Some(Goal::Minimize | Goal::Maximize));
-        let mean = prior.map_or(if is_extremal { PESSIMISM } else { 0.0 }, |prior| declared.sign() * prior.mean);
+        let unexplored = match (declared.goal, declared.limit) {
+            (Some(Goal::Minimize | Goal::Maximize), _) => PESSIMISM,
+            (None, Some((min, max))) if min.is_infinite() || max.is_infinite() => WARINESS,
+            _ => 0.0,
+        };
+        let mean = prior.map_or(unexplored, |prior| declared.sign() * prior.mean);
         let assumptions = Assumptions {
             mean,
             frame: Arc::new(if prior.is_some() { Frame::plain(&region) } else { Frame::new(&region) }),
@@ -103,8 +109,13 @@ impl<'a> Source<'a> {
         bulk: usize,
         fit: impl FnOnce(Spread, &Results) -> Hyperparameters,
     ) -> Result<Arc<Model>, Singular> {
-        let all = self.first(bulk);
+        let mut all = self.first(bulk);
         let (spec, declared) = (&self.study.spec, &self.study.spec.measures[self.measure]);
+        if declared.target.is_some() || declared.goal.is_none() {
+            // The warp tames only the high tail. Here a run that diverged downwards is no breakthrough either.
+            let floor = Spread::of(all.values.iter().map(|value| -value)).last_sound().map_or(f64::MIN, |end| -end);
+            all.values.mapv_inplace(|value| value.max(floor));
+        }
         // With limits or other objectives, a metric's own best results may be of no interest.
         let is_decisive = spec.optimised() == [self.measure] && spec.limits.is_empty();
         let losses = is_decisive.then(|| all.values.mapv(|value| declared.loss(self.sign * value)));

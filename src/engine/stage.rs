@@ -58,8 +58,10 @@ impl<'a> Stage<'a> {
         random: &mut Random,
     ) -> Result<(Vec<(Point, f64)>, Rule), Singular> {
         let (search, metric) = (&self.search, self.search.metric());
-        let completed = Some(self.lead.modelled.points.view()).filter(|_| !self.ground.study.spec.repeats());
-        let keep = Distances { metric: &metric, from_pending: SPACING, completed };
+        let repeats = self.ground.study.spec.repeats();
+        let completed = Some(self.lead.modelled.points.view()).filter(|_| !repeats);
+        let from_pending = if repeats && search.is_exhaustive() { 0.0 } else { SPACING };
+        let keep = Distances { metric: &metric, from_pending, completed };
         let mut occupied = gate.occupied(OCCUPIED);
         let (acquisition, applied) = self.prepare(&occupied, gate, random)?;
         let is_searched = given.is_none();

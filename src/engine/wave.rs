@@ -77,6 +77,8 @@ impl<'a> Wave<'a> {
             picked.push((gate.take(self.points.row(best)), self.acquisition.scale().log_gain(scores[best]).0));
             if turn + 1 < self.turns {
                 self.acquisition.book(best, true);
+                // The gate says whether it may be picked again, as a replicate.
+                is_open[best] = true;
             }
         }
         picked

@@ -53,18 +53,14 @@ impl<'a> Classifier<'a> {
         priors.descend(typical, EVALUATIONS, NEGLIGIBLE, cost).0
     }
 
-    /// The chance that an experiment works is Φ(mean / √(1 + variance)) under this posterior.
-    pub fn posterior(mut self, hyperparameters: &Hyperparameters) -> Result<Gp, Singular> {
+    /// The chance that an experiment works is Φ(mean / √(1 + variance)) under this posterior. The number is
+    /// the log evidence for it, against failures that strike anywhere at one unknown rate.
+    pub fn posterior(mut self, hyperparameters: &Hyperparameters) -> Result<(Gp, f64), Singular> {
         let kernel = self.kernel(hyperparameters);
         let prior = kernel.among(self.points, &self.frame.sites(self.points));
-        (0..SWEEPS).try_for_each(|_| self.sweep(&prior).map(drop)).ok_or(Singular)?;
-        Gp::new(
-            kernel,
-            PRIOR_MEAN,
-            self.points.to_owned(),
-            self.pulls / &self.precisions + PRIOR_MEAN,
-            1.0 / self.precisions,
-        )
+        let cost = (0..SWEEPS).try_fold(0.0, |_, _| Some(self.sweep(&prior)?.0)).ok_or(Singular)?;
+        let (sites, noise) = (self.pulls / &self.precisions + PRIOR_MEAN, 1.0 / self.precisions);
+        Ok((Gp::new(kernel, PRIOR_MEAN, self.points.to_owned(), sites, noise)?, cost_at_random(self.outcomes) - cost))
     }
 
     fn kernel(&self, at: &Hyperparameters) -> Kernel {
@@ -113,4 +109,15 @@ impl<'a> Classifier<'a> {
         });
         Some((cost, solved))
     }
+}
+
+/// The negative log evidence of the outcomes under Laplace's rule of succession.
+fn cost_at_random(outcomes: &Array1<f64>) -> f64 {
+    let mut seen = [1.0, 1.0];
+    let surprise = |outcome: &f64| {
+        let (kind, total): (usize, f64) = (usize::from(*outcome > 0.0), seen[0] + seen[1]);
+        seen[kind] += 1.0;
+        (total / (seen[kind] - 1.0)).ln()
+    };
+    outcomes.iter().map(surprise).sum()
 }

@@ -42,7 +42,7 @@ pub struct Prior {
 /// For a categorical parameter. Numeric ones have a mean of their own.
 const LENGTHSCALE: Prior = Prior { mean: 0.0, sd: 1.0, low: -5.0, high: 4.5 };
 /// For a lone trait of described options.
-const TRAIT: Prior = Prior { mean: 0.0, sd: 1.3, ..LENGTHSCALE };
+const TRAIT: Prior = Prior { mean: 0.3, sd: 1.3, ..LENGTHSCALE };
 /// The scale and degrees of freedom with which a numeric ln lengthscale strays from the others.
 const STRAY: f64 = 0.6;
 const DEGREES: f64 = 4.0;

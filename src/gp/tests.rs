@@ -161,7 +161,7 @@ fn the_classifiers_evidence_matches_sampling_and_its_gradient_matches_difference
     let cost = |at| Classifier::new(&frame, points.view(), &outcomes).cost(&Hyperparameters(at), 60).unwrap();
     assert_gradient(|at| cost(at).0, at.0.view(), cost(at.0.clone()).1.view(), 0..at.0.len());
 
-    let posterior = Classifier::new(&frame, points.view(), &outcomes).posterior(&at).unwrap();
+    let posterior = Classifier::new(&frame, points.view(), &outcomes).posterior(&at).unwrap().0;
     let mut covariance = posterior.kernel.among(points.view(), &frame.sites(points.view()));
     covariance.diag_mut().mapv_inplace(|variance| variance + 1.0);
     // K Wᵀ turns independent normals into draws with covariance K.

@@ -45,6 +45,11 @@ impl Spread {
         }
     }
 
+    /// The worst of the sound values, if others have diverged.
+    pub fn last_sound(&self) -> Option<f64> {
+        self.knee.map(|knee| self.value(knee))
+    }
+
     pub fn place(&self, value: f64) -> f64 {
         let widths = ((value / 2.0 - self.half_best) / self.half_width).clamp(-FARTHEST, FARTHEST);
         self.knee.map_or(widths, |knee| knee * if widths > 1.0 { 1.0 + widths.ln() } else { widths })

@@ -15,7 +15,8 @@ pub type Moves<'a> = &'a dyn Fn(usize) -> bool;
 
 const MOST_SWEEPS: usize = 100;
 /// An inequality is met by this share of its size, so that it also holds when a user adds up the doubles.
-const MARGIN: f64 = 10.0 * ROUNDING;
+/// It is within the rounding that is allowed, since two inequalities may leave no room between them.
+const MARGIN: f64 = ROUNDING / 4.0;
 /// The step, in shares of a range, by which the constraints that hold a point back are found.
 const FEELER: f64 = 1e-5;
 
@@ -81,7 +82,8 @@ impl Space {
             for ((position, (low, high)), share) in positions.iter().zip(&spans).zip(&unclamped) {
                 values[*position] = if *share >= 1.0 { *high } else { (low + share * (high - low)).clamp(*low, *high) };
             }
-            if moved < 1e-15 || linear.iter().all(|row| row.holds(values, ROUNDING / 10.0)) {
+            let tolerance = ROUNDING * if moved < 1e-11 { 0.6 } else { 0.02 };
+            if moved < 1e-15 || linear.iter().all(|row| row.holds(values, tolerance)) {
                 break;
             }
         }

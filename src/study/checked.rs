@@ -57,7 +57,7 @@ impl CheckedSpec {
     pub fn accept(spec: Spec, earlier: Option<&Space>) -> Result<Self, Invalid> {
         let checked = Self::new(spec, earlier).map_err(|error| error.within("spec"))?;
         let field = if checked.constraints.is_empty() { "spec.forbidden" } else { "spec.constraints" };
-        let problem = "no point within the bounds and on the steps was found that obeys them all; loosen one";
+        let problem = "no point was found within the bounds and steps that obeys the constraints and is not forbidden; loosen them";
         require!(!checked.space.is_empty(), field, "{problem}");
         Ok(checked)
     }

@@ -58,10 +58,12 @@ impl Study {
         if !missing.is_empty() {
             warn("missing_metric", format!("has no {} yet; a later Tell can add it", choices(missing)));
         }
+        let is_retracted =
+            self.amendments(trial.id).next_back().is_some_and(|last| last.before.state == State::Completed);
         let told = || self.spec.objectives.iter().filter_map(|objective| trial.metrics.get(&objective.name));
         if trial.state == State::Infeasible && told().any(|value| !value.is_finite()) {
             warn("not_finite", "has an objective that is not a finite number, so it is INFEASIBLE".into());
-        } else if trial.state != State::Completed && told().any(|value| value.is_finite()) {
+        } else if trial.state != State::Completed && !is_retracted && told().any(|value| value.is_finite()) {
             let advice = "to use them, Amend its state to COMPLETED";
             warn("result_not_used", format!("is {}, so the model ignores its metrics; {advice}", trial.state));
         }

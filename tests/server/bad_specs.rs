@@ -72,7 +72,6 @@ fn bad_objectives_are_refused() {
         ("goal", json!([{"name": "y"}])),
         ("goal", json!([{"name": "y", "goal": 99}])),
         ("cost", json!([objective("cost", "MINIMIZE"), objective("cost", "LEARN")])),
-        ("objectives", json!([objective("cost", "MINIMIZE"), objective("purity", "MAXIMIZE")])),
         ("noise_sd", noisy(json!(-1))),
         ("noise_sd", noisy(json!("NaN"))),
         ("noise_sd", noisy(json!("Infinity"))),

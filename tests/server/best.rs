@@ -6,7 +6,7 @@ use crate::harness::*;
 fn before_any_result_best_is_empty_and_predict_is_refused() {
     let study = Study::start(minimize(cube(1)));
     study.close(&study.ask(2)[0], "INFEASIBLE");
-    assert_eq!(study.call("Best", json!({})), json!({"observed": [], "recommended": []}));
+    assert_eq!(study.call("Best", json!({})), json!({"observed": [], "recommended": [], "warnings": []}));
     assert_refused(study.try_call("Predict", json!({"points": [at(&[0.5])]})), Code::FailedPrecondition, "result");
 }
 

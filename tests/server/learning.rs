@@ -58,7 +58,7 @@ fn an_output_that_was_never_measured_does_not_stop_the_others() {
 fn a_study_that_only_learns_has_no_best() {
     let study = Study::start(learn(2, &["y"]));
     study.import_from(&spread(8, 2), wave);
-    assert_eq!(study.call("Best", json!({})), json!({"observed": [], "recommended": []}));
+    assert_eq!(study.call("Best", json!({})), json!({"observed": [], "recommended": [], "warnings": []}));
 }
 
 #[test]

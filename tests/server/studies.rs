@@ -19,7 +19,10 @@ fn a_new_study_shows_its_spec_seed_and_zero_counts() {
         json!([{"name": "t", "unit": "°C", "real": {"min": 20, "max": 80, "log": false}}])
     );
     assert_eq!((&study["revision"], &study["seed"]), (&json!(1), &json!(0)));
-    assert_eq!(study["counts"], json!({"pending": 0, "completed": 0, "infeasible": 0, "abandoned": 0}));
+    assert_eq!(
+        study["counts"],
+        json!({"pending": 0, "completed": 0, "infeasible": 0, "abandoned": 0, "expired": 0, "candidates": 0})
+    );
     assert!(study["created_at"].is_string());
     assert_eq!(server.call("GetStudy", json!({"study": "Run_7.b-2"}))["study"], study);
 }
