@@ -54,7 +54,7 @@ impl<'a> Guards<'a> {
             high: modelled(limit.1),
             blur: 0.0,
             caution: 1.0,
-            wall: f64::NEG_INFINITY,
+            wall: HOPELESS.ln(),
         });
         self.outputs.push(output);
     }

@@ -21,7 +21,7 @@ pub use self::{
     },
     requests::{
         check_spec_size, read_amend, read_ask, read_candidates, read_predict, read_spec, read_tell, read_tell_batch,
-        read_update,
+        read_update, request_key,
     },
     values::timestamp,
     watch::watch,

@@ -119,7 +119,7 @@ fn read_report(request: v1::TellRequest) -> Result<Report, Invalid> {
 }
 
 /// The digest is of the request as this server encodes it, so a client's order of fields does not matter.
-fn request_key(method: &str, id: &str, request: &impl Message) -> Result<Option<RequestKey>, Invalid> {
+pub fn request_key(method: &str, id: &str, request: &impl Message) -> Result<Option<RequestKey>, Invalid> {
     check_text("request_id", id, limits::NAME_BYTES)?;
     Ok((!id.is_empty()).then(|| {
         let hash = Sha256::new_with_prefix(method).chain_update(request.encode_to_vec()).finalize();
