@@ -43,7 +43,7 @@ pub async fn serve(
 ) -> Result<(), Error> {
     let gate = Gate { service: service.clone(), access: access.clone(), intake: Intake::new(memory) };
     let calls = routes(&service)?.into_axum_router().layer(from_fn_with_state(Arc::new(gate), gate::pass));
-    let pages = Router::new();
+    let pages = crate::web::router(service.clone(), access.clone());
     let pages = monitoring::router(service.clone(), access).merge(pages);
     let both =
         service_fn(move |request: Request| if is_grpc(&request) { &calls } else { &pages }.clone().oneshot(request));
