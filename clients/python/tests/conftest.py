@@ -8,7 +8,7 @@ import asktell
 
 @pytest.fixture(autouse=True)
 def no_settings_from_outside(monkeypatch):
-    for name in ("ASKTELL_SERVER", "ASKTELL_TOKEN"):
+    for name in ("ASKTELL_SERVER", "ASKTELL_TOKEN", "ASKTELL_TOKEN_FILE", "ASKTELL_CA_FILE"):
         monkeypatch.delenv(name, raising=False)
 
 

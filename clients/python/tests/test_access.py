@@ -50,6 +50,15 @@ def test_the_variables_are_read_and_their_token_is_not_pickled(create, guarded, 
     assert asyncio.run(ask()).id == 1
 
 
+def test_the_command_lines_files_are_read(guarded, monkeypatch, tmp_path):
+    (tmp_path / "token").write_text(READ + "\n")
+    monkeypatch.setenv("ASKTELL_TOKEN", FULL)
+    monkeypatch.setenv("ASKTELL_TOKEN_FILE", str(tmp_path / "token"))
+    monkeypatch.setenv("ASKTELL_CA_FILE", str(guarded["ca_file"]))
+    with pytest.raises(asktell.PermissionDenied):
+        asktell.connect(guarded["address"]).delete_study("any")
+
+
 def test_an_unknown_authority_is_not_trusted(guarded):
     with pytest.raises(asktell.Unavailable, match=r"(?i)certificate|handshake"):
         asktell.connect(guarded["address"], token=FULL, retry_for=0).studies()

@@ -69,7 +69,6 @@ def test_an_ask_can_be_pinned_narrowed_shared_and_previewed(create):
     assert all(p["humidity"] == 0.4 and 0.8 <= p["dose"] <= 0.9 for p in points)
 
 
-@pytest.mark.filterwarnings("ignore::asktell.StudyWarning")
 def test_an_amendment_keeps_what_it_replaced(study):
     trial = study.tell(study.ask(), {"y": 632, "mass": 1})
     assert study.amend(trial, {"y": 63.2, "mass": None}, reason="typo").metrics == {"y": 63.2}

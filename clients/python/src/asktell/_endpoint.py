@@ -15,9 +15,9 @@ LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 class ConnectOptions(TypedDict, total=False):
     token: str | None
-    """Default: the variable ASKTELL_TOKEN."""
+    """Default: the file that ASKTELL_TOKEN_FILE names, or else the variable ASKTELL_TOKEN."""
     ca_file: str | os.PathLike[str] | None
-    """A PEM file of the authority to trust, in place of the public ones. It turns TLS on."""
+    """A private authority's PEM file, which turns TLS on. Default: ASKTELL_CA_FILE."""
     retry_for: float | None
     """Seconds to ride out an outage. Default: 600, or 10 if the server has never answered."""
     timeout: float | None
@@ -29,6 +29,7 @@ class Endpoint:
         self, address: str | None, token: str | None, ca_file: str | os.PathLike[str] | None
     ) -> None:
         address = address or os.environ.get("ASKTELL_SERVER") or DEFAULT_ADDRESS
+        ca_file = ca_file or os.environ.get("ASKTELL_CA_FILE") or None
         url = urlsplit(address if "://" in address else f"//{address}")
         if url.scheme not in ("", "http", "https") or not url.hostname or url.path.strip("/"):
             raise ValueError(f"address: {address!r} is neither HOST:PORT nor https://HOST:PORT")
@@ -41,8 +42,8 @@ class Endpoint:
         self._token = token
 
     def metadata(self) -> tuple[tuple[str, str], ...]:
-        """Reads the variable here, so that its token is never pickled with a client."""
-        token = (self._token or os.environ.get("ASKTELL_TOKEN", "")).strip()
+        """Reads the variables here, so that their token is never pickled with a client."""
+        token = (self._token or _token_from_environment()).strip()
         if not (token.isascii() and token.isprintable()):
             raise ValueError("token: holds characters that a header cannot; use printable ASCII")
         return (("authorization", f"Bearer {token}"),) if token else ()
@@ -61,3 +62,9 @@ class Endpoint:
             ("grpc.http2.max_pings_without_data", 0),
             ("grpc.enable_http_proxy", not self._is_local),
         ]
+
+
+def _token_from_environment() -> str:
+    if file := os.environ.get("ASKTELL_TOKEN_FILE"):
+        return Path(file).read_text()
+    return os.environ.get("ASKTELL_TOKEN", "")

@@ -15,14 +15,14 @@ from asktell.trial import Result, State, Trial
 
 LEADING = ("study", "trial", "state")
 TRAILING = ("note", "chosen_by", "worker", "asked_at", "told_at")
-ERROR = "error."
-LABEL = "label."
+# As in the command line's spreadsheets.
+RECORD, METRIC, ERROR, LABEL = "trial.", "metrics.", "errors.", "labels."
 OPEN = (State.PENDING, State.EXPIRED)
 
 
 def _record_columns(names: Sequence[str]) -> dict[str, str]:
-    """By field. A parameter or metric keeps its name, and the record's column gains an `@`."""
-    return {field: f"@{field}" if field in names else field for field in (*LEADING, *TRAILING)}
+    """By field. A parameter or metric keeps its name, and the record's column gains a prefix."""
+    return {field: RECORD + field if field in names else field for field in (*LEADING, *TRAILING)}
 
 
 def to_frame(handle: Handle, trials: Sequence[Trial]) -> pd.DataFrame:
@@ -58,7 +58,13 @@ def to_results(handle: Handle, frame: pd.DataFrame) -> Iterator[Result]:
         # It would otherwise pass as an extra column, and its values would go unused.
         if (meant := loosely.get(name.strip().lower(), name)) != name:
             raise InvalidArgument(f"column {name!r}: rename it to {meant!r}, or to something else")
-    column = _record_columns([*declared, *(name[1:] for name in names if name.startswith("@"))])
+    prefixed = [name.removeprefix(RECORD) for name in names if name.startswith(RECORD)]
+    column = _record_columns([*declared, *prefixed])
+    if column["trial"] in names and column["study"] not in names and handle.is_whole.keys() & names:
+        raise InvalidArgument(
+            f"column {column['trial']!r}: could be a numbering of your own; drop it for past work, "
+            f"or add the column {column['study']!r}, holding {handle.name!r}, for this study's trials"
+        )
     cells = frame.astype(object).where(frame.notna(), None)
     for label, values in zip(frame.index, cells.itertuples(index=False, name=None), strict=True):
         row = {name: v for name, v in zip(names, values, strict=True) if v is not None and v != ""}
@@ -77,6 +83,8 @@ def _result(handle: Handle, row: dict[str, Any], record: dict[str, Any]) -> Resu
     for name, value in row.items():
         if name in declared:
             metrics[name] = number(name, value)
+        elif name.startswith(METRIC):
+            metrics[name.removeprefix(METRIC)] = number(name, value)
         elif name.startswith(ERROR):
             errors[name.removeprefix(ERROR)] = number(name, value)
         elif isinstance(value, Number) and not name.startswith(LABEL):
