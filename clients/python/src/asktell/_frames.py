@@ -63,7 +63,7 @@ def to_results(handle: Handle, frame: pd.DataFrame) -> Iterator[Result]:
     if column["trial"] in names and column["study"] not in names and handle.is_whole.keys() & names:
         raise InvalidArgument(
             f"column {column['trial']!r}: could be a numbering of your own; drop it for past work, "
-            f"or add the column {column['study']!r}, holding {handle.name!r}, for this study's trials"
+            f"or add the column {column['study']!r} with {handle.name!r} for this study's trials"
         )
     cells = frame.astype(object).where(frame.notna(), None)
     for label, values in zip(frame.index, cells.itertuples(index=False, name=None), strict=True):
