@@ -53,11 +53,8 @@ impl<'a> Gate<'a> {
 
     /// Up to `count` points that tell no result and will not be tried again: pending ones first, then failures.
     pub fn occupied(&self, count: usize) -> Array2<f64> {
-        let mut occupied = self.pending(count).to_owned();
-        let failures =
-            self.infeasible.view().split_at(Axis(0), self.infeasible.nrows().min(count - occupied.nrows())).0;
-        occupied.append(Axis(0), failures).expect("all points have the same parameters");
-        occupied
+        let points = self.pending(count).into_iter().chain(&self.infeasible);
+        self.space.rows(points.take(count * self.space.dimensions()).copied().collect())
     }
 
     /// Whether the point is allowed, and has no trial yet.
