@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from harness.options import Options
+from harness.problem import Array
 from harness.report import conclude, table
 from harness.server import Server
 from harness.timing import timed
@@ -23,36 +24,41 @@ TARGET_MS = 0.5
 ROUNDS = 40
 
 
+def clocks() -> Array:
+    """Milliseconds of wall-clock time, and of this process's CPU time."""
+    return np.array([1e3 * time.perf_counter(), 1e3 * time.process_time()])
+
+
 def space(dimensions: int) -> dict[str, Any]:
     return {f"x{index}": asktell.Real(0, 1) for index in range(dimensions)}
 
 
-def bare_round(server: Server, study: str) -> float:
-    """Milliseconds. The experiment needs the point, so reading it is the least any client does."""
-    start = time.perf_counter()
+def bare_round(server: Server, study: str) -> Array:
+    """The experiment needs the point, so reading it is the least any client does."""
+    start = clocks()
     (trial,) = server.api["Ask"](study=study, request_id=uuid.uuid4().hex).trials
     value = sum(field.number_value for field in trial.parameters.fields.values())
     metrics = {"y": round(value, 6)}
     server.api["Tell"](study=study, trial=trial.id, metrics=metrics, request_id=uuid.uuid4().hex)
-    return 1e3 * (time.perf_counter() - start)
+    return clocks() - start
 
 
-def blocking_round(study: Any) -> float:
-    start = time.perf_counter()
+def blocking_round(study: Any) -> Array:
+    start = clocks()
     trial = study.ask()
     study.tell(trial, {"y": round(sum(trial.parameters.values()), 6)})
-    return 1e3 * (time.perf_counter() - start)
+    return clocks() - start
 
 
-async def async_round(study: Any) -> float:
-    start = time.perf_counter()
+async def async_round(study: Any) -> Array:
+    start = clocks()
     trial = await study.ask()
     await study.tell(trial, {"y": round(sum(trial.parameters.values()), 6)})
-    return 1e3 * (time.perf_counter() - start)
+    return clocks() - start
 
 
 def compare(server: Server, dimensions: int, seeds: int) -> list[float]:
-    """Medians: the bare round, and how much longer its blocking and asyncio twins took."""
+    """Medians: the bare round, and how much longer its twins took, by each clock."""
     client, async_client = asktell.connect(server.address), asktell.aio.connect(server.address)
     rounds = []
     with asyncio.Runner() as loop:
@@ -72,7 +78,8 @@ def compare(server: Server, dimensions: int, seeds: int) -> list[float]:
             ]
         loop.run(async_client.close())
     times = np.array(rounds)
-    return [np.median(times[:, 0]), *np.median(times[:, 1:] - times[:, :1], axis=0)]
+    added = np.median(times[:, 1:] - times[:, :1], axis=0)
+    return [np.median(times[:, 0, 0]), *added.T.flat]
 
 
 def frame_seconds(server: Server, rows: int) -> list[float]:
@@ -91,7 +98,14 @@ def main() -> None:
     with Server(options.binary, timed=False) as server:
         rounds = {size: compare(server, size, options.seeds) for size in options.dimensions}
         telling, fetching = frame_seconds(server, options.rows)
-    header = ["parameters", "bare stubs", "blocking adds", "asyncio adds"]
+    header = [
+        "parameters",
+        "bare stubs",
+        "blocking adds",
+        "asyncio adds",
+        "blocking CPU",
+        "asyncio CPU",
+    ]
     table("Median milliseconds a round", header, [[str(n), *ms] for n, ms in rounds.items()])
     header = ["rows", "tell_dataframe", "to_dataframe"]
     table("Seconds", header, [[options.rows, telling, fetching]])
