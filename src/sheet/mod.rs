@@ -8,6 +8,7 @@ mod error;
 mod grid;
 mod header;
 mod lexicon;
+mod named;
 mod number;
 mod options;
 mod past;
@@ -23,8 +24,9 @@ mod write;
 pub use self::{
     column::{Column, Names},
     error::Error,
+    named::Reading,
     number::{Decimal, Percent, number_text},
-    plan::{Plan, Reading},
+    plan::Plan,
     rows::{Hints, Sheet},
     text::decode,
     write::{write_form, write_trials},

@@ -4,28 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use prost_types::Struct;
 
-use super::{
-    Column, Error, Names, Sheet,
-    rows::Row,
-    same::{conflict, news},
-};
+use super::{Error, Names, Reading, Sheet, named::is_open, rows::Row, same::news};
 use crate::{
-    api::v1::{StudySpec, TellRequest, Trial, trial::State},
+    api::v1::{StudySpec, TellRequest, Trial},
     invalid::quoted,
 };
-
-/// What the rows are, where the sheet itself does not say.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Reading {
-    /// Results of the trials that they name, even if their parameters differ
-    Results,
-    /// Past data, whatever trials they name
-    Past,
-    /// Past data, to be added even if the study has equal trials
-    New,
-    /// Candidates for the study's pool
-    Pool,
-}
 
 /// One TellBatch, and what became of each row.
 #[derive(Debug, Default)]
@@ -93,12 +76,12 @@ impl Sheet {
         let by_id: HashMap<u32, &Trial> = trials.iter().map(|trial| (trial.id, trial)).collect();
         let (mut plan, mut past, mut named) = (Plan::default(), Vec::new(), HashSet::new());
         for row in &self.rows {
-            let trial = self.trial_of(row, spec, &by_id, reading)?;
+            let trial = self.trial_of(row, &spec.name, &by_id, reading)?;
             named.extend(trial.map(|trial| trial.id));
-            let is_result = |name: &String| names.metrics().any(|column| column.name() == name);
+
             match trial {
                 Some(closed) if !is_open(closed) => plan.extend(row, closed),
-                _ if row.trial.state == 0 && !row.trial.metrics.keys().any(is_result) => plan.unfilled += 1,
+                _ if !row.has_outcome(&names) => plan.unfilled += 1,
                 Some(open) => {
                     plan.told += 1;
                     plan.push(row.number, Some(open.id), news(row.trial.clone(), open));
@@ -114,44 +97,4 @@ impl Sheet {
         );
         Ok(plan)
     }
-
-    /// The trial of this study that the row names, if it is not past data.
-    fn trial_of<'a>(
-        &self,
-        row: &Row,
-        spec: &StudySpec,
-        trials: &HashMap<u32, &'a Trial>,
-        reading: Option<Reading>,
-    ) -> Result<Option<&'a Trial>, Error> {
-        let is_ours = is_name(&row.study, &spec.name);
-        let is_past = reading.map_or(!is_ours && !row.study.is_empty(), |reading| reading != Reading::Results);
-        if is_past || row.id.is_empty() {
-            return Ok(None);
-        }
-        let cure = "if the sheet numbers other runs than this study's trials, import it with --as past";
-        let id = row.id.strip_suffix(".0").unwrap_or(&row.id).parse();
-        let Some(trial) = id.ok().and_then(|id: u32| trials.get(&id)) else {
-            let problem = format!("the study has no trial {}; {cure}", quoted(&row.id));
-            return Err(self.error(row.number, &Column::Trial, problem));
-        };
-        // Only a form that this study handed out is trusted to say that something else was run.
-        let is_trusted = reading.is_some() || (is_ours && !row.was_told) || !is_open(trial);
-        match conflict(&row.trial, trial) {
-            Some(column @ Column::Parameter(_)) if !is_trusted => {
-                let problem =
-                    format!("differs from trial {}; if this is what was run, use --as results; {cure}", trial.id);
-                Err(self.error(row.number, &column, problem))
-            }
-            _ => Ok(Some(trial)),
-        }
-    }
-}
-
-/// A spreadsheet may have taken a name such as 007 for a number.
-fn is_name(cell: &str, name: &str) -> bool {
-    cell == name || cell.parse::<f64>().is_ok_and(|number| name.parse() == Ok(number))
-}
-
-fn is_open(trial: &Trial) -> bool {
-    matches!(trial.state(), State::Pending | State::Expired)
 }

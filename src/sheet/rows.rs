@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use prost_types::Value;
 
 use super::{
-    Column, Decimal, Error, Percent, delimited,
+    Column, Decimal, Error, Names, Percent, delimited,
     grid::{Cell, Line},
     header::Header,
     lexicon::Lexicon,
@@ -47,6 +47,12 @@ pub(super) struct Row {
     /// Whether it comes from the export of a closed trial.
     pub was_told: bool,
     pub trial: Trial,
+}
+
+impl Row {
+    pub fn has_outcome(&self, names: &Names) -> bool {
+        self.trial.state != 0 || names.metrics().any(|metric| self.trial.metrics.contains_key(metric.name()))
+    }
 }
 
 impl Sheet {

@@ -14,6 +14,7 @@ fn a_form_is_imported_as_it_fills() {
     let form = shell.ok("ask s -n 3 --csv");
     assert!(form.starts_with("trial,temp,solvent,y,state,note,study\n1,"));
     let form = filled(&filled(&form, 1, "63.2,,clear"), 2, ",infeasible,");
+    shell.import("s", form.replace("clear,s", "clear,S")).exits(1, "row 2, column \"study\": names another study");
     shell.import("s", &form).says("2 results of asked trials, 1 row left out for having no result");
     let form = filled(&form, 3, "70,,") + ",55,DMF,12,,an extra run,\n";
     shell
