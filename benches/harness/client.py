@@ -18,7 +18,7 @@ class Method:
         self.path = f"/{SERVICE}/{descriptor.name}"
         self.request = message_factory.GetMessageClass(descriptor.input_type)
         self.reply = message_factory.GetMessageClass(descriptor.output_type)
-        self.stub = self.bind(channel)
+        self.channel, self.stub = channel, self.bind(channel)
 
     def bind(self, channel: Any) -> Any:
         return channel.unary_unary(self.path, self.request.SerializeToString, self.reply.FromString)
