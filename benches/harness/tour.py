@@ -12,6 +12,7 @@ from typing import Any
 
 import asktell
 import numpy as np
+from google.protobuf.json_format import ParseDict
 
 from harness.client import SERVICE
 from harness.server import Server
@@ -52,9 +53,12 @@ class Tour:
         request = self.server.api[method].request(**addressed, **fields)
         return self.time(stop or method, lambda: self.server.api[method].send(request))
 
+    def spec(self, fields: Row) -> Any:
+        return ParseDict(fields, self.server.api["CreateStudy"].request().spec)
+
     def fill(self) -> None:
         shape = self.shape
-        self.call("CreateStudy", spec=shape.spec(NAME))
+        self.call("CreateStudy", spec=self.spec(shape.spec(NAME)))
         for first in range(0, shape.candidates, ROWS_PER_CALL):
             count = min(ROWS_PER_CALL, shape.candidates - first)
             self.call("AddCandidates", points=self.points(count))
@@ -83,7 +87,7 @@ class Tour:
         self.time("Watch, the history", lambda: list(islice(self.watch(), self.shape.results)))
         self.call("Amend", trial=1, state="ABANDONED")
         wider = [{"name": "x0", "real": self.shape.parameters[0]["real"] | {"max": 2}}]
-        spec = {"parameters": wider + self.shape.parameters[1:]}
+        spec = self.spec({"parameters": wider + self.shape.parameters[1:]})
         self.call("UpdateStudy", spec=spec, update_mask={"paths": ["parameters"]})
         self.call("Ask", "Ask, after an update")
 
