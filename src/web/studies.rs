@@ -15,7 +15,7 @@ use super::{
     problem::Problem,
     text,
     view::View,
-    views::{best_so_far, last_activity, progress_bar},
+    views::{last_activity, progress_bar, records},
 };
 use crate::{service::Service, study::Summary};
 
@@ -66,7 +66,7 @@ pub fn standing(view: &View) -> Markup {
         td {
             @for measure in view.optimised() {
                 div {
-                    strong { (best_so_far(view, measure).map_or("–".into(), |(_, value)| text::number(value))) }
+                    strong { (records(view, measure).pop().map_or("–".into(), |(_, value)| text::number(value))) }
                     " " span.hint { (text::clipped(&measure.name, 40)) }
                 }
             }

@@ -65,6 +65,11 @@ impl View {
         self.study.trials_from(0).map(Arc::as_ref)
     }
 
+    /// The trials that have a result for this metric, each with it.
+    pub fn results(&self, measure: &Measure) -> impl DoubleEndedIterator<Item = (&Trial, f64)> {
+        self.trials().filter_map(|trial| Some((trial, trial.result(&measure.name)?)))
+    }
+
     /// The objectives that have an optimum.
     pub fn optimised(&self) -> Vec<&Measure> {
         self.study.spec.optimised().into_iter().map(|position| &self.study.spec.measures[position]).collect()

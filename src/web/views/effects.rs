@@ -41,7 +41,7 @@ pub fn by_importance(view: &View, diagnosis: &Diagnosis) -> Vec<(usize, Option<f
 pub async fn effects(view: &View) -> Result<Markup, Problem> {
     let name = &view.measure().name;
     let title = format!("How each parameter affects {name}");
-    let results: Vec<&Trial> = view.trials().filter(|trial| trial.result(name).is_some()).collect();
+    let results: Vec<&Trial> = view.results(view.measure()).map(|(trial, _)| trial).collect();
     let Some((trial, anchor)) = anchor(view).await?.filter(|_| results.len() > 1) else {
         return Ok(layout::empty(&title, "The model's curves appear here from the second result on."));
     };

@@ -22,10 +22,10 @@ pub use self::{
     best::best,
     effects::effects,
     map::map,
-    progress::progress,
+    progress::{progress, records},
     record::record,
     setup::{domain, setup},
-    summary::{best_so_far, last_activity, progress_bar, summary},
+    summary::{last_activity, progress_bar, summary},
     timeline::timeline,
     trials::trials,
 };

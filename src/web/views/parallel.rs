@@ -20,8 +20,7 @@ const GOOD: usize = 10;
 
 pub fn parallel(view: &View) -> Markup {
     let (measure, spec) = (view.measure(), &view.study.spec);
-    let mut results: Vec<(&Trial, f64)> =
-        view.trials().filter_map(|it| Some((it, it.result(&measure.name)?))).collect();
+    let mut results: Vec<(&Trial, f64)> = view.results(measure).collect();
     if results.len() < 5 {
         return html! {};
     }

@@ -22,7 +22,7 @@ type Results<'a> = Vec<(&'a Trial, f64)>;
 pub fn progress(view: &View) -> Markup {
     let (measure, spec) = (view.measure(), &view.study.spec);
     let failed: Vec<&Trial> = view.trials().filter(|trial| trial.state == State::Infeasible).collect();
-    let results: Results = view.trials().filter_map(|trial| Some((trial, trial.result(&measure.name)?))).collect();
+    let results: Results = view.results(measure).collect();
     let is_begun = view.study.counts().completed > 0 || !failed.is_empty();
     let (Some(first), Some(last), true) = (view.trials().next(), view.trials().next_back(), is_begun) else {
         return too_early(view, "No results yet", "Each result will appear here, with the best so far.");
@@ -35,7 +35,7 @@ pub fn progress(view: &View) -> Markup {
     let mut chart = Chart::new(scales.0, scales.1, (600, 300));
     levels.iter().for_each(|level| chart.level(*level));
 
-    let records = records(view, measure, &results);
+    let records = records(view, measure);
     let records: Results = thinned(&records, RECORDS).copied().collect();
     let ends = records.iter().skip(1).map(|(next, _)| next.id).chain([last.id]);
     let steps =
@@ -75,10 +75,10 @@ pub fn progress(view: &View) -> Markup {
     layout::card("Progress", hint, body)
 }
 
-/// The results that beat all before them.
-fn records<'a>(view: &View, measure: &Measure, results: &Results<'a>) -> Results<'a> {
+/// The results that beat all before them, among the trials that qualify. The last is the best so far.
+pub fn records<'a>(view: &'a View, measure: &Measure) -> Results<'a> {
     let mut records = Results::new();
-    for &(trial, value) in results.iter().filter(|_| measure.goal.is_some_and(|goal| goal != Goal::Learn)) {
+    for (trial, value) in view.results(measure).filter(|_| measure.goal.is_some_and(|goal| goal != Goal::Learn)) {
         let is_better = records.last().is_none_or(|(_, best)| measure.loss(value) < measure.loss(*best));
         if is_better && trial.qualifies(&view.study.spec) {
             records.push((trial, value));

@@ -2,8 +2,9 @@
 
 use maud::{Markup, html};
 
+use super::records;
 use crate::{
-    study::{Counts, Measure, Spec, Study, Timestamp, TrialId},
+    study::{Counts, Spec, Study, Timestamp},
     web::{text, view::View},
 };
 
@@ -14,8 +15,8 @@ pub fn summary(view: &View) -> Markup {
             @for measure in view.optimised() {
                 div.lead {
                     dt { "Best " (text::clipped(&measure.name, 40)) }
-                    @if let Some((trial, value)) = best_so_far(view, measure) {
-                        dd { (text::number(value)) " " small { (view.trial_link(trial)) } }
+                    @if let Some((trial, value)) = records(view, measure).pop() {
+                        dd { (text::number(value)) " " small { (view.trial_link(trial.id)) } }
                     } @else { dd { "–" } }
                 }
             }
@@ -31,17 +32,6 @@ pub fn summary(view: &View) -> Markup {
             div { dt { "Last activity" } dd.when { (text::time(last_activity(&view.study))) } }
         }
     }
-}
-
-/// The best measurement among the trials that qualify.
-pub fn best_so_far(view: &View, measure: &Measure) -> Option<(TrialId, f64)> {
-    let mut best: Option<(TrialId, f64)> = None;
-    for (trial, value) in view.trials().filter_map(|trial| Some((trial, trial.result(&measure.name)?))) {
-        if best.is_none_or(|(_, best)| measure.loss(value) < measure.loss(best)) && trial.qualifies(&view.study.spec) {
-            best = Some((trial.id, value));
-        }
-    }
-    best
 }
 
 /// When a trial was last asked for, told or corrected.

@@ -3,7 +3,7 @@
 use crate::{
     engine::Forecast,
     space::{Axis, Kind, Point, Written},
-    study::{Rule, Trial, TrialId},
+    study::{Rule, TrialId},
     web::{chart::Scale, problem::Problem, text, view::View},
 };
 
@@ -77,8 +77,7 @@ fn numbers(axis: &Axis, steps: usize) -> Vec<f64> {
 /// The trial at whose settings the other parameters are held: the recommended one, or else the latest result.
 pub async fn anchor(view: &View) -> Result<Option<(TrialId, Point)>, Problem> {
     let measure = view.measure();
-    let has_result = |trial: &&Trial| trial.result(&measure.name).is_some();
-    let Some(latest) = view.trials().rev().find(has_result) else { return Ok(None) };
+    let Some((latest, _)) = view.results(measure).next_back() else { return Ok(None) };
     let (_, best) = view.service.best(view.name()).await?;
     let loss = |metrics| super::belief_in(metrics, &measure.name).map_or(0.0, |belief| measure.loss(belief.estimate));
     let recommended = match view.optimised().len() {
