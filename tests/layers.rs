@@ -4,8 +4,20 @@ use std::{fs, path::Path};
 
 /// Each folder of `src/` may use those after it.
 const ORDER: [&str; 14] = [
-    "cli", "grpc", "web", "sheet", "api", "service", "store", "engine", "acquisition", "search", "gp", "linalg",
-    "study", "space",
+    "cli",
+    "grpc",
+    "web",
+    "sheet",
+    "api",
+    "service",
+    "store",
+    "engine",
+    "acquisition",
+    "search",
+    "gp",
+    "linalg",
+    "study",
+    "space",
 ];
 const ASYNCHRONOUS: [&str; 6] = ["cli", "grpc", "web", "api", "service", "store"];
 
@@ -38,7 +50,10 @@ fn imports(source: &str) -> Vec<String> {
 fn no_folder_imports_one_before_it_and_the_numerics_know_no_tokio() {
     assert_eq!(imports("use crate::{a::{b, c}, d};\ncrate::e::f"), ["", "a", "d", "e"]);
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    assert_eq!(fs::read_dir(&root).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count(), ORDER.len());
+    assert_eq!(
+        fs::read_dir(&root).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count(),
+        ORDER.len()
+    );
     for (rank, folder) in ORDER.iter().enumerate() {
         let source = source(&root.join(folder));
         for name in imports(&source) {

@@ -93,5 +93,5 @@ FAMILIES = [
     Family("results, 3 objectives, limit, failures", 50, limited),
     Family("pending", 50, lambda size: cube(6, pending=size)),
     Family("candidates", 100_000, lambda size: cube(5, candidates=size, extra={"pool": True})),
-    Family("results", 10_000, lambda size: cube(8, results=size)),
+    Family("results told", 10_000, lambda size: cube(8, results=size)),
 ]

@@ -38,7 +38,7 @@ struct Band {
 const FAILURE_CAUTION: f64 = 4.0;
 /// Where the optimum lies beyond a failing edge, the gain on this side falls faster than any power of the
 /// chance. So below this share of the safest trial's chance, a point ranks behind all that are above it.
-const WALL: f64 = 0.7;
+const WALL: f64 = 0.8;
 /// So does a point with less than this chance of meeting a limit.
 const HOPELESS: f64 = 0.005;
 const BEHIND_THE_WALL: f64 = 1e12;

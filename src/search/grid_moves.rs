@@ -58,7 +58,8 @@ impl Search<'_> {
         let others: Vec<usize> = space.constrained().iter().copied().filter(|position| *position != moved).collect();
         let partner = *others.choose(random).filter(|_| space.constrained().contains(&moved))?;
         space.project(&mut point, &|position| position == partner);
-        space.settle(point)
+        point[partner] = space.axes()[partner].snap(point[partner]);
+        if space.admits(&point) { Some(point) } else { space.settle(point) }
     }
 
     /// Each move is a parameter's position and its new coordinate.

@@ -7,6 +7,9 @@ pub struct Grid {
     step: i128,
     exponent: i32,
     count: u64,
+    /// The first value and the step, as doubles.
+    start: f64,
+    stride: f64,
 }
 
 /// Doubles hold whole numbers up to here exactly.
@@ -22,7 +25,11 @@ impl Grid {
             _ => digits.checked_mul(10_i128.checked_pow(own.abs_diff(exponent))?),
         });
         let count = u64::try_from(last?.checked_sub(first?)? / step? + 1).ok()?;
-        Some(Self { first: first?, step: step?, exponent, count })
+        Some(Self::of(first?, step?, exponent, count))
+    }
+
+    fn of(first: i128, step: i128, exponent: i32, count: u64) -> Self {
+        Self { first, step, exponent, count, start: to_double(first, exponent), stride: to_double(step, exponent) }
     }
 
     pub fn count(&self) -> u64 {
@@ -31,32 +38,41 @@ impl Grid {
 
     /// The values from index `first` to index `last`.
     pub fn window(&self, first: u64, last: u64) -> Self {
-        Self { first: self.first + i128::from(first) * self.step, count: last - first + 1, ..*self }
+        Self::of(self.first + i128::from(first) * self.step, self.step, self.exponent, last - first + 1)
     }
 
     pub fn value(&self, index: u64) -> f64 {
-        self.to_double(self.first + i128::from(index) * self.step)
+        to_double(self.first + i128::from(index) * self.step, self.exponent)
     }
 
     pub fn nearest(&self, value: f64) -> u64 {
-        let steps = (value - self.value(0)) / self.to_double(self.step);
-        let guess = (steps.round() as u64).min(self.count - 1);
-        // On a grid of more than 2^52 values, the division above may be off by one.
+        let steps = (value - self.start) / self.stride;
+        let guess = ((steps + 0.5) as u64).min(self.count - 1);
+        // Only near halfway, or where steps are tiny beside the values, may the division be off by one.
+        if (steps - guess as f64).abs() < 0.49 && value.abs().max(self.start.abs()) < 1e12 * self.stride {
+            return guess;
+        }
         let gap = |index: &u64| (self.value(*index) - value).abs();
         (guess.saturating_sub(1)..self.count.min(guess + 2)).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(guess)
     }
+}
 
-    /// The double nearest `digits * 10^exponent`.
-    fn to_double(&self, digits: i128) -> f64 {
-        match (i64::try_from(digits), 10_u64.checked_pow(self.exponent.unsigned_abs())) {
-            // Both operands are exact, so there is one correct rounding.
-            (Ok(digits), Some(power)) if digits.unsigned_abs() <= 1 << 53 && self.exponent < 0 => {
-                digits as f64 / power as f64
-            }
-            (Ok(digits), Some(power)) if digits.unsigned_abs() <= 1 << 53 => digits as f64 * power as f64,
-            _ => format!("{digits}e{}", self.exponent).parse().unwrap_or(f64::NAN),
-        }
+/// The double nearest `digits * 10^exponent`.
+fn to_double(digits: i128, exponent: i32) -> f64 {
+    const POWERS: [f64; 20] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19];
+    let exact = i64::try_from(digits).ok().filter(|digits| digits.unsigned_abs() <= 1 << 53);
+    match (exact, POWERS.get(exponent.unsigned_abs() as usize)) {
+        // Both operands are exact, so there is one correct rounding.
+        (Some(digits), Some(power)) if exponent < 0 => digits as f64 / power,
+        (Some(digits), Some(power)) => digits as f64 * power,
+        _ => parsed(digits, exponent),
     }
+}
+
+#[cold]
+fn parsed(digits: i128, exponent: i32) -> f64 {
+    format!("{digits}e{exponent}").parse().unwrap_or(f64::NAN)
 }
 
 /// The shortest `digits * 10^exponent` that reads back as this double.

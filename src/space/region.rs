@@ -20,7 +20,7 @@ pub struct Region<'a> {
 }
 
 /// A point of the opening design becomes the nearest of this many members of a pool.
-const STAND_INS: usize = 64;
+const STAND_INS: usize = 4;
 /// How often a forbidden draw is repeated before it is moved to the nearest allowed point.
 const REDRAWS: usize = 4;
 
