@@ -6,13 +6,14 @@ watched. They must also get the same suggestions. Chromium shares the machine wi
 
 import shutil
 import time
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
 from harness.options import Options
-from harness.problem import Point
+from harness.problem import Array, Point
 from harness.report import conclude, table
 from harness.server import Server
 from harness.study import Study
@@ -33,16 +34,22 @@ def visit(page: Any, study: Study, tab: str) -> tuple[float, float, float]:
     return shown, shown + rest, page.evaluate(BYTES) / 1e3
 
 
-def run(study: Study, rounds: int) -> tuple[list[Point], float]:
-    points, start = [], time.perf_counter()
+def clocks(server: Server) -> Array:
+    """The wall clock, and the server's CPU time, which other work disturbs less. Linux only."""
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return np.array([time.perf_counter(), int(fields[11]) + int(fields[12])])
+
+
+def run(study: Study, rounds: int) -> tuple[list[Point], Array]:
+    points, start = [], clocks(study.server)
     for _ in range(rounds):
         points.append(study.ask())
         study.tell(points[-1], PROBLEM.function(points[-1]))
-    return points, time.perf_counter() - start
+    return points, clocks(study.server) - start
 
 
-def slowdown(page: Any, server: Server, size: int, rounds: int, seed: int) -> tuple[float, bool]:
-    """The share of time that watching adds, and whether the suggestions stayed the same."""
+def slowdown(page: Any, server: Server, size: int, rounds: int, seed: int) -> tuple[Array, bool]:
+    """The share that watching adds by each clock, and whether the suggestions stayed the same."""
     runs = {}
     for is_watched in (seed % 2 == 0, seed % 2 == 1):
         study = filled_study(server, PROBLEM, size, seed)
@@ -84,20 +91,20 @@ def main() -> None:
         ["view", "shown, ms", "with the model's panels, ms", "kB"],
         ([name, *figures] for name, figures in opened.items()),
     )
-    added = {size: [share for share, _ in runs] for size, runs in busy.items()}
+    added = {size: np.array([shares for shares, _ in runs]).T for size, runs in busy.items()}
     table(
-        f"Time that an open overview adds to {options.rounds:,} rounds of one worker.",
-        ["results at the start", "mean", "each seed"],
+        f"What an open overview adds to {options.rounds:,} rounds of one worker, for each seed.",
+        ["results at the start", "wall time", "server's CPU time"],
         (
-            [size, f"{np.mean(shares):.1%}", ", ".join(f"{share:.1%}" for share in shares)]
-            for size, shares in added.items()
+            [size, *(", ".join(f"{share:+.1%}" for share in clock) for clock in both)]
+            for size, both in added.items()
         ),
     )
     conclude(
         {
             "each view is complete within 1.5 s": all(opened[name][1] < 1500 for name in TABS),
             "no view takes 500 kB": all(figures[2] < 500 for figures in opened.values()),
-            "watching adds under 10%": all(np.mean(shares) < 0.1 for shares in added.values()),
+            "watching adds under 10%": all(wall.mean() < 0.1 for wall, _ in added.values()),
             "watching changes no suggestion": all(
                 is_same for runs in busy.values() for _, is_same in runs
             ),
