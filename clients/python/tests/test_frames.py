@@ -37,7 +37,7 @@ def test_another_studys_frame_is_past_work(create):
     frame = source.to_dataframe()
     assert (frame["n"].dtype, frame["y"].dtype) == ("int64", "float64")
 
-    assert target.tell_dataframe(through_csv(frame)[:1].astype({"labels.plate": int})) == [2]
+    assert target.tell_dataframe(through_csv(frame)[:1]) == [2]
     assert target.tell_dataframe(frame[1:]) == [3]
     assert target.trial(1).state == "pending"
     source.tell_dataframe(frame)
@@ -47,10 +47,12 @@ def test_another_studys_frame_is_past_work(create):
             assert getattr(ours, field) == getattr(theirs, field)
 
 
-def test_frames_and_the_command_lines_sheets_agree(create, server, tmp_path):
-    def command(*words):
-        return subprocess.check_output([BINARY, *words, "--server", server.address])
+@pytest.fixture
+def command(server):
+    return lambda *words: subprocess.check_output([BINARY, *words, "--server", server.address])
 
+
+def test_frames_and_the_command_lines_sheets_agree(create, command, tmp_path):
     source, from_sheet, from_frame = create(SPACE), create(SPACE), create(SPACE)
     told = source.tell(source.ask(), {"y": 1, "mass": 2}, errors=0.1, labels={"well": "A1"})
     from_sheet.tell_dataframe(pd.read_csv(io.BytesIO(command("export", source.name))))
@@ -60,6 +62,77 @@ def test_frames_and_the_command_lines_sheets_agree(create, server, tmp_path):
         assert copy.parameters == pytest.approx(told.parameters)
         assert (copy.metrics["y"], copy.errors, copy.labels["well"]) == (1, {"y": 0.1}, "A1")
     assert from_sheet.trial(1).metrics["mass"] == 2
+
+
+def test_an_export_whose_text_looks_like_numbers_adds_nothing(client, command):
+    study = client.create_study("2026", SPACE, minimize="y")
+    first, second, _ = study.ask_batch(3)
+    study.tell(first, 1, labels={"plate": "1"}, note="0")
+    study.tell(second, 2, labels={"dose": "2.5"})
+    before = study.trials()
+    assert study.tell_dataframe(pd.read_csv(io.BytesIO(command("export", study.name)))) == [1, 2]
+    assert study.trials() == before
+
+
+@pytest.mark.filterwarnings("ignore::asktell.StudyWarning")
+@pytest.mark.parametrize("metric", ["x", "X (mm)", "state", "note", "errors.y"])
+def test_a_metric_with_another_columns_name_gains_a_prefix(create, metric):
+    source, target = create(), create()
+    told = source.tell(source.ask(), {"y": 1, metric: 33})
+    frame = source.to_dataframe()
+    assert (frame["x"][0], frame[f"metrics.{metric}"][0]) == (told.parameters["x"], 33)
+    target.tell_dataframe(frame)
+    assert (target.trial(1).parameters, target.trial(1).metrics) == (told.parameters, told.metrics)
+
+
+@pytest.mark.parametrize(
+    ("heading", "meant"),
+    [
+        ("Yield (%)", "yield"),
+        ("yield %", "yield"),
+        ("Temp (°C)", "temp"),
+        ("temp [K] ", "temp"),
+        ("Temp ℃", "temp"),
+        ("Hold time", "hold_time"),
+        ("hold time / h", "hold_time"),
+        ("Cost", "cost (EUR)"),
+    ],
+)
+def test_a_heading_that_is_nearly_a_declared_name_is_refused(create, heading, meant):
+    space = {"temp": Real(20, 120), "hold_time": Real(1, 9, unit="h")}
+    study = create(space, maximize="yield", minimize="cost (EUR)")
+    study.ask()
+    sheet = pd.DataFrame({"trial": [1], "yield": [63.2], "temp rise (K)": [4]})
+    with pytest.raises(asktell.InvalidArgument) as refusal:
+        study.tell_dataframe(sheet.assign(**{heading: 61}))
+    assert f"column {heading!r}: looks like {meant!r}; rename it" in str(refusal.value)
+    assert study.trial(1).state == "pending"
+    assert study.tell_dataframe(sheet.assign(**{"cost (EUR)": 2})) == [1]
+
+
+@pytest.mark.parametrize(
+    ("cells", "error", "message"),
+    [
+        ({"x": 0.2}, asktell.InvalidArgument, "metrics: has no number"),
+        ({"x": 0.2, "state": "done"}, asktell.InvalidArgument, "state: 'done'"),
+        ({"trial": 1, "y": 6}, asktell.FailedPrecondition, ".*metrics.y"),
+    ],
+)
+def test_a_refused_row_is_named_by_its_index_label(study, cells, error, message):
+    study.tell(study.ask(), 5)
+    frame = pd.DataFrame([{}, {"x": 0.1, "y": 1}, cells], index=["A1", "A2", "A3"])
+    with pytest.raises(error, match=f"^row A3, {message}"):
+        study.tell_dataframe(frame.assign(study=study.name))
+
+
+def test_an_export_read_as_text_keeps_every_digit(create, command):
+    study = create(SPACE)
+    for trial in study.ask_batch(3):
+        study.tell(trial, {"y": trial.id / 7e3, "mass": 0.1 + 0.2}, labels={"plate": "007"})
+    before = study.trials()
+    frame = pd.read_csv(io.BytesIO(command("export", study.name)), dtype=str)
+    assert study.tell_dataframe(frame) == [1, 2, 3]
+    assert study.trials() == before
 
 
 def test_past_work_with_gaps_and_extra_columns(study):
@@ -88,7 +161,6 @@ def test_a_parameter_may_share_its_name_with_a_record_column(create):
         ({"trial": [1.5], "y": [1]}, "row 0, trial: 1.5"),
         ({"trial": [1], "x": [0.1], "y": [1]}, "a numbering of your own"),
         ({"x": [0.1], "Y": [1]}, "Y"),
-        ({"x": [0.1, 0.2], "y": [1, None]}, "metric"),
         ({"trial": [1], "Y": ["63,2"]}, "'Y'.*'y'"),
     ],
 )

@@ -3,9 +3,10 @@
 import shutil
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
-from servers import ROOT
+from servers import BINARY, ROOT
 
 EXAMPLE = """
 import pathlib, sys
@@ -54,3 +55,10 @@ def test_the_example_runs_from_a_fresh_install(install, tmp_path, server, name):
     shutil.rmtree(tmp_path / "repository")
     output = run(python, "-I", "-W", "error", "-c", EXAMPLE, server.address, name, cwd=tmp_path)
     assert output.startswith("trial 1: yield=63.2 at temp=")
+    for name in ("LICENSE-APACHE", "LICENSE-MIT"):
+        [shipped] = tmp_path.glob(f"venv/lib/*/site-packages/asktell-*/licenses/{name}")
+        assert shipped.read_text() == (ROOT / name).read_text()
+
+
+def test_the_package_has_the_servers_version(tmp_path):
+    assert run(BINARY, "--version", cwd=tmp_path).split()[1] == version("asktell")

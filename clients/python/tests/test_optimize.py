@@ -105,6 +105,36 @@ def test_points_that_cannot_work(study):
     assert states(study) == ["infeasible"] * 2
 
 
+@pytest.mark.filterwarnings("ignore::asktell.StudyWarning")
+@pytest.mark.parametrize("failure", [math.nan, -math.inf])
+def test_a_bare_nan_is_infeasible_with_several_objectives(create, failure):
+    study = create(maximize="yield", minimize="cost")
+    results = iter([failure, {"yield": 1, "cost": 2}])
+    study.optimize(lambda x: next(results), trials=2)
+    assert [trial.state for trial in study.trials()] == ["infeasible", "completed"]
+
+
+def test_extras_that_are_not_numbers_become_the_note(study):
+    extras = {"file": "a.txt", "batch": "007", "curve": [1, 2]}
+    told = study.optimize(lambda x: {"y": 1, "mass": 2, "pH": None, **extras}, trials=1).trial
+    assert (told.metrics, told.note) == ({"y": 1, "mass": 2}, repr(extras))
+
+
+def test_a_long_extra_does_not_cost_the_result(study):
+    told = study.optimize(lambda x: {"y": 1, "log": "🧪" * 100_000}, trials=1).trial
+    assert told.note.startswith("{'log': '🧪")
+
+
+def test_an_interrupt_stops_a_call_on_the_callers_thread(study):
+    def function(x):
+        signal.raise_signal(signal.SIGINT)
+        return x
+
+    with pytest.raises(KeyboardInterrupt):
+        study.optimize(function)
+    assert states(study) == ["abandoned"]
+
+
 @pytest.mark.parametrize("stop", [ZeroDivisionError, KeyboardInterrupt])
 def test_running_trials_are_told_before_it_stops(study, stop, caplog):
     first, all_running = threading.Lock(), threading.Barrier(3)
@@ -146,12 +176,25 @@ def test_caught_failures_warn_until_every_run_fails(study):
     assert states(study) == ["abandoned"] * 20
 
 
-def test_a_refused_result_is_shown_and_its_trial_stays_open(study, caplog):
-    with pytest.raises(asktell.InvalidArgument):
-        study.optimize(lambda x: {"Y": 63.2})
-    assert "trial 1" in caplog.text
-    assert "63.2" in caplog.text
-    assert states(study) == ["pending"]
+@pytest.mark.parametrize("result", [63.2, {"Yield": 63.2}, {"yield": "high", "cost": 63.2}])
+def test_a_refused_result_is_in_the_error_and_in_its_trials_note(create, result):
+    study = create(maximize="yield", minimize="cost")
+    with pytest.raises(asktell.InvalidArgument) as refusal:
+        study.optimize(lambda x: result)
+    assert f"trial 1 returned {result!r}, which was refused: metrics" in str(refusal.value)
+    assert states(study) == ["abandoned"]
+    assert "63.2" in study.trial(1).note
+    assert study.amend(1, {"yield": 63.2, "cost": 2}, state="completed").state == "completed"
+
+
+def test_a_result_that_contradicts_anothers_is_in_the_error(study):
+    def function(x):
+        study.tell(1, 5)
+        return 63.2
+
+    with pytest.raises(asktell.FailedPrecondition, match=r"trial 1 returned 63\.2"):
+        study.optimize(function)
+    assert (study.trial(1).state, study.trial(1).metrics) == ("completed", {"y": 5})
 
 
 def test_a_function_that_forgets_to_return(study):

@@ -15,11 +15,6 @@ BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SKIPPED = re.compile(r"^(cargo |asktell serve|\.ci/)", re.MULTILINE)
 
 
-def run(temp, solvent):
-    """The reader's own experiment, which the first example calls."""
-    return 80 - (temp - 75) ** 2 / 50 - 10 * (solvent == "THF")
-
-
 def run_shell(code):
     """Functions and exported variables carry over to the next block, as in one terminal."""
     script = f". ./.shell\n{code}\n{{ declare -f; export -p; }} > .shell"
@@ -42,7 +37,7 @@ def test_the_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
 
-    names = {"__name__": "snippet", "run": run}
+    names = {"__name__": "snippet"}
     with Server(tmp_path, port=50051):
         for block in blocks:
             if block[1] == "sh":
@@ -50,6 +45,16 @@ def test_the_page_runs(page, tmp_path, monkeypatch):
             else:
                 lines_before = "\n" * text.count("\n", 0, block.start(2))
                 exec(compile(lines_before + block[2], ROOT / page, "exec"), names)
+
+
+def test_the_python_pages_studies_are_on_no_other_page():
+    """A reader pastes one page after another into the same server."""
+    page = ROOT / "docs/python.md"
+    names = re.findall(r'(?:create_study\(\s*|name=)"(\w+)"', page.read_text())
+    assert names
+    for other in {ROOT / "README.md", ROOT / RECIPES, *ROOT.glob("docs/*.md")} - {page}:
+        code = "".join(code for _, code in BLOCK.findall(other.read_text()))
+        assert not set(names) & set(re.findall(r"\w+", code)), other
 
 
 def test_every_rpc_has_a_recipe():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from google.protobuf.struct_pb2 import Struct
 
 from asktell._connection import Connection
-from asktell._values import Metrics, moment, optional, to_json, to_struct
+from asktell._values import Metrics, moment, number, optional, to_json, to_struct
 from asktell.errors import InvalidArgument
 from asktell.reports import Counts, StudyInfo
 from asktell.trial import Outcome, Prediction, State, StateName, Trial, TrialRef
@@ -52,9 +53,10 @@ class Handle:
         if outcome is None or hasattr(outcome, "items"):
             return to_struct(field, outcome)  # type: ignore[arg-type]
         names = [objective.name for objective in self.spec.objectives]
-        if len(names) != 1:
+        # NaN says that the point cannot work, whichever objective it is meant for.
+        if len(names) != 1 and math.isfinite(number(field, outcome)):
             raise InvalidArgument(f"{field}: {outcome!r} could be any of {names}; give a dict")
-        named: Metrics = {names[0]: outcome}
+        named: Metrics = dict.fromkeys(names, outcome)
         return to_struct(field, named)
 
     async def trials(self, messages: Sequence[trial_pb2.Trial]) -> list[Trial]:
@@ -73,8 +75,8 @@ class Handle:
             if value.HasField("string_value"):
                 point[name] = value.string_value
             else:
-                number = value.number_value
-                point[name] = int(number) if self.is_whole.get(name) and number % 1 == 0 else number
+                real = value.number_value
+                point[name] = int(real) if self.is_whole.get(name) and real % 1 == 0 else real
         return point
 
     def _trial(self, trial: trial_pb2.Trial) -> Trial:

@@ -16,7 +16,8 @@ RENEWALS_PER_LEASE = 3
 LONGEST_INTERVAL_SECONDS = 60.0
 # Handing back is a courtesy, which must not hold up an exception or a Ctrl-C for long.
 HAND_BACK_SECONDS = 5.0
-NOTE_CHARACTERS = 1_000
+# At four bytes each, half of what the server takes.
+NOTE_CHARACTERS = 8_192
 
 
 class Heartbeat:

@@ -12,6 +12,7 @@ from asktell._asking import AskOptions
 from asktell._connection import log, warn
 from asktell._executors import Submit
 from asktell._lease import Heartbeat, close
+from asktell._returned import REFUSALS, tell_returned
 from asktell.errors import Infeasible, StudyWarning
 from asktell.trial import Shortfall, Trial
 
@@ -105,10 +106,11 @@ class Campaign:
     async def _tell(self, trial: Trial, outcome: Any) -> None:
         """An interrupted Tell keeps its trial held, so it is repeated on the way out."""
         try:
-            told = await self.study.tell(trial, outcome)
-        except Exception:
+            told = await tell_returned(self.study, trial, outcome)
+        except Exception as error:
             self._forget(trial)
-            _log_unsent(trial.id, outcome)
+            if not isinstance(error, REFUSALS):
+                _log_unsent(trial.id, outcome)
             raise
         shown = self._handle.declared_metrics
         self.bar.set_postfix(
@@ -137,7 +139,10 @@ class Campaign:
             future.cancel()
         try:
             for number, outcome in results.items():
-                await self._tell(self._held[number], outcome)
+                try:
+                    await self._tell(self._held[number], outcome)
+                except REFUSALS as error:
+                    log.error("asktell: %s", error)
         finally:
             for number in results.keys() & self._held.keys():
                 _log_unsent(number, results[number])

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from asktell._handle import Handle, encode_state
 from asktell._values import Point, to_struct
-from asktell.errors import InvalidArgument
+from asktell.errors import Error, InvalidArgument
 from asktell.trial import Outcome, Result, State, StateName, Trial, TrialRef
 from asktell.v1 import optimizer_pb2 as api
 
@@ -63,7 +64,14 @@ class Telling:
 
         They are stored all together or not at all. With a `request_id`, a repeat adds nothing.
         """
-        entries = [self._encode(r if isinstance(r, Result) else Result(*r)) for r in results]
+        entries: list[api.TellRequest] = []
+        for result in results:
+            try:
+                entries.append(
+                    self._encode(result if isinstance(result, Result) else Result(*result))
+                )
+            except InvalidArgument as error:
+                raise InvalidArgument(f"results[{len(entries)}].{error}") from None
         request = api.TellBatchRequest(
             study=self._handle.name, results=entries, request_id=request_id
         )
@@ -78,7 +86,14 @@ class Telling:
         from asktell._frames import to_results
 
         await self._handle.refresh()
-        return await self.tell_batch(to_results(self._handle, frame), request_id=request_id)
+        rows = list(to_results(self._handle, frame))
+        try:
+            return await self.tell_batch((result for _, result in rows), request_id=request_id)
+        except Error as error:
+            if place := re.match(r"results\[(\d+)\]\.", str(error)):
+                label, _ = rows[int(place[1])]
+                error.args = (f"row {label}, {str(error).removeprefix(place[0])}",)
+            raise
 
     async def amend(
         self,

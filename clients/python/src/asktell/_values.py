@@ -42,8 +42,16 @@ def to_struct(field: str, values: Point | None) -> Struct | None:
 def number(field: str, value: Any) -> float:
     try:
         return float(value)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError, RuntimeError):  # The last is PyTorch's.
         raise InvalidArgument(f"{field}: {value!r} is not a number") from None
+
+
+def is_number(value: Any) -> bool:
+    try:
+        number("", value)
+    except InvalidArgument:
+        return False
+    return not isinstance(value, str | bytes)
 
 
 def has_no_result(objectives: Iterable[Any]) -> bool:

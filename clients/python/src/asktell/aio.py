@@ -149,6 +149,7 @@ class AsyncStudy(Asking, Telling, Reading):
 
         An exception abandons its trial. Unless it is in `catch`, it is raised again once the
         running trials have been told. NaN or `Infeasible` marks a point that cannot work.
+        Extras in the dict that are not numbers are kept as the trial's note.
         """
         from tqdm.auto import tqdm
 
