@@ -76,7 +76,9 @@ pub fn get_trial_reply(study: &Study, id: TrialId) -> Result<v1::GetTrialRespons
 }
 
 pub fn update_reply(answer: Answer) -> v1::UpdateStudyResponse {
-    v1::UpdateStudyResponse { study: Some(study(&answer.study)), warnings: warnings(answer.warnings) }
+    let study = study(&answer.study);
+    let warnings = page(warnings(answer.warnings).into_iter(), usize::MAX, study.encoded_len()).0;
+    v1::UpdateStudyResponse { study: Some(study), warnings }
 }
 
 pub fn candidates_reply(answer: Answer) -> v1::AddCandidatesResponse {

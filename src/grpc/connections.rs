@@ -2,15 +2,14 @@
 
 use std::{io, net::SocketAddr, path::Path, pin::pin, sync::Arc, time::Duration};
 
-use axum::Router;
+use axum::{BoxError, Router};
+use futures_util::{TryFutureExt, future::OptionFuture};
 use hyper_util::{
     rt::{TokioExecutor, TokioIo, TokioTimer},
-    server::{
-        conn::auto::Builder,
-        graceful::{GracefulShutdown, Watcher},
-    },
+    server::{conn::auto::Builder, graceful::GracefulShutdown},
     service::TowerToHyperService,
 };
+use parking_lot::Mutex;
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpSocket, TcpStream},
@@ -68,23 +67,32 @@ pub fn load_tls(certificate: &Path, key: &Path) -> Result<TlsAcceptor, TlsError>
     Ok(Arc::new(config).into())
 }
 
+/// The connections that speak HTTP. One that has not got so far has no reply to wait for.
+#[derive(Clone)]
+pub(super) struct Connections(Arc<Mutex<Option<GracefulShutdown>>>);
+
+impl Connections {
+    /// Asks each to end once its replies are sent, and waits for that.
+    pub async fn close(self) {
+        let open = self.0.lock().take();
+        OptionFuture::from(open.map(GracefulShutdown::shutdown)).await;
+    }
+}
+
 impl Port {
-    /// Closes the port once `stop` completes, and returns its output with the connections that are still open.
-    pub(super) async fn serve<T>(self, app: Router, stop: impl Future<Output = T>) -> (T, GracefulShutdown) {
-        let (mut stop, open) = (pin!(stop), GracefulShutdown::new());
+    /// Closes the port once `stop` completes.
+    pub(super) async fn serve(self, app: Router, stop: impl Future<Output = ()>) -> Connections {
+        let (mut stop, all) = (pin!(stop), Connections(Arc::new(Mutex::new(Some(GracefulShutdown::new())))));
         loop {
             let accepted = tokio::select! {
-                output = &mut stop => return (output, open),
+                () = &mut stop => return all,
                 accepted = self.listener.accept() => accepted,
             };
             match accepted {
                 Ok((stream, peer)) => {
-                    let connection =
-                        Connection { app: app.clone(), keepalive: self.keepalive, watcher: open.watcher() };
-                    let serving = connection.serve(stream, self.tls.clone());
-                    tokio::spawn(async move {
-                        serving.await.inspect_err(|cause| tracing::debug!(%peer, %cause, "disconnected"))
-                    });
+                    let connection = Connection { app: app.clone(), keepalive: self.keepalive, all: all.clone() };
+                    let note = move |cause: &BoxError| tracing::debug!(%peer, %cause, "disconnected");
+                    tokio::spawn(connection.serve(stream, self.tls.clone()).inspect_err(note));
                 }
                 Err(cause) => {
                     // Most likely the process is out of file descriptors, until some connections end.
@@ -99,24 +107,25 @@ impl Port {
 struct Connection {
     app: Router,
     keepalive: Duration,
-    watcher: Watcher,
+    all: Connections,
 }
 
 impl Connection {
-    async fn serve(self, stream: TcpStream, tls: Option<TlsAcceptor>) -> Result<(), tower::BoxError> {
+    async fn serve(self, stream: TcpStream, tls: Option<TlsAcceptor>) -> Result<(), BoxError> {
         stream.set_nodelay(true)?;
         let Some(tls) = tls else { return self.speak(stream).await };
         let stream = timeout(self.keepalive, tls.accept(stream)).await??;
         self.speak(stream).await
     }
 
-    async fn speak(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Result<(), tower::BoxError> {
+    async fn speak(self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Result<(), BoxError> {
+        let Some(watcher) = self.all.0.lock().as_ref().map(GracefulShutdown::watcher) else { return Ok(()) };
         let mut http = Builder::new(TokioExecutor::new());
         http.http1().timer(TokioTimer::new());
         let mut http2 = http.http2();
         http2.timer(TokioTimer::new()).keep_alive_interval(self.keepalive).keep_alive_timeout(self.keepalive);
         // A proxy may carry a whole farm on one connection. The service's queues bound the calls.
         http2.max_concurrent_streams(None);
-        self.watcher.watch(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(self.app))).await
+        watcher.watch(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(self.app))).await
     }
 }

@@ -16,7 +16,7 @@ use axum::{
     http::{Version, header},
     middleware::from_fn_with_state,
 };
-use tokio::time::{Instant, timeout_at};
+use tokio::time::timeout;
 use tonic::service::Routes;
 use tower::{ServiceExt, service_fn};
 
@@ -30,8 +30,9 @@ use crate::{
 
 pub type Error = tonic_reflection::server::Error;
 
-/// How long calls in flight get to finish.
+/// How long calls in flight get to finish, and then their replies to be sent.
 const GRACE: Duration = Duration::from_secs(10);
+const FLUSH: Duration = Duration::from_secs(2);
 
 /// Serves until `stop` completes and the calls in flight have been answered. `memory` is for requests being read.
 pub async fn serve(
@@ -51,15 +52,13 @@ pub async fn serve(
     let drained = async {
         stop.await;
         tracing::info!("stopping");
-        let deadline = Instant::now() + GRACE;
-        if timeout_at(deadline, service.drain()).await.is_err() {
+        if timeout(GRACE, service.drain()).await.is_err() {
             tracing::warn!("some calls did not finish within {GRACE:?}");
         }
-        deadline
     };
-    let (deadline, connections) = port.serve(Router::new().fallback_service(both), drained).await;
+    let connections = port.serve(Router::new().fallback_service(both), drained).await;
     // A client that keeps a stream open, or does not read its reply, must not keep the server.
-    let _ = timeout_at(deadline, connections.shutdown()).await;
+    let _ = timeout(FLUSH, connections.close()).await;
     Ok(())
 }
 

@@ -11,25 +11,18 @@ pub enum Role {
 }
 
 /// It keeps digests, so that no token can be printed, and comparing one does not give its length away.
-#[derive(Default)]
 pub struct Access {
     digests: Vec<(Role, [u8; 32])>,
-    is_tls: bool,
 }
 
 impl Access {
     /// With no tokens, anyone may do anything.
-    pub fn new(tokens: impl IntoIterator<Item = (Role, String)>, is_tls: bool) -> Self {
-        Self { digests: tokens.into_iter().map(|(role, token)| (role, Sha256::digest(token).into())).collect(), is_tls }
+    pub fn new(tokens: impl IntoIterator<Item = (Role, String)>) -> Self {
+        Self { digests: tokens.into_iter().map(|(role, token)| (role, Sha256::digest(token).into())).collect() }
     }
 
     pub fn is_open(&self) -> bool {
         self.digests.is_empty()
-    }
-
-    /// Whether callers reach the server over TLS.
-    pub fn is_tls(&self) -> bool {
-        self.is_tls
     }
 
     pub fn role(&self, token: Option<&str>) -> Option<Role> {

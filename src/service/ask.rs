@@ -63,18 +63,12 @@ impl Service {
         if group.is_empty() {
             return Ok(());
         }
-        let mut budget = snapshot.study.budget_left();
-        let grant = |waiting: &Waiting| {
-            let granted = count_for(&waiting.ask, &snapshot.study).min(budget);
-            budget -= granted;
-            granted
-        };
-        let grants: Vec<usize> = group.iter().map(grant).collect();
-        let proposal = self.propose(snapshot.clone(), group, grants.iter().sum()).await?;
+        let wanted: usize = group.iter().map(|waiting| count_for(&waiting.ask, &snapshot.study)).sum();
+        let proposal = self.propose(snapshot.clone(), group, wanted.min(snapshot.study.budget_left())).await?;
         let warnings = proposal.warnings.clone();
         if group[0].ask.is_preview {
             let mut study = Study::clone(&snapshot.study);
-            let receipt = share_out(proposal, group, &grants, &mut study)?.1.remove(0);
+            let receipt = share_out(proposal, group, &mut study)?.1.remove(0);
             group.remove(0).answer(Ok(Answer { study: Arc::new(study), receipt, warnings }));
             return Ok(());
         }
@@ -88,7 +82,7 @@ impl Service {
             return Ok(());
         }
         let mut study = Study::clone(&latest.study);
-        let (events, receipts) = share_out(proposal, group, &grants, &mut study)?;
+        let (events, receipts) = share_out(proposal, group, &mut study)?;
         let trials: Vec<TrialId> = (latest.study.next_trial()..study.next_trial()).collect();
         let study = self.commit(live, (latest, lock), &events, study, &trials).await?;
         for (waiting, receipt) in group.drain(..).zip(receipts) {
@@ -127,18 +121,14 @@ fn answer_settled(group: &mut Vec<Waiting>, study: &Arc<Study>) {
     }
 }
 
-/// Applies one event for each Ask that gets trials. A caller who has given up gets none.
-fn share_out(
-    proposal: Proposal,
-    group: &[Waiting],
-    grants: &[usize],
-    study: &mut Study,
-) -> Result<(Vec<Event>, Vec<Receipt>), Error> {
+/// Applies one event for each Ask that gets trials. A caller who has given up leaves them to the next.
+fn share_out(proposal: Proposal, group: &[Waiting], study: &mut Study) -> Result<(Vec<Event>, Vec<Receipt>), Error> {
     let (mut suggestions, mut fits) = (proposal.suggestions.into_iter(), proposal.fits);
     let (mut events, mut receipts) = (Vec::new(), Vec::new());
-    for (waiting @ Waiting { ask, .. }, grant) in group.iter().zip(grants) {
-        let own: Vec<Suggestion> = suggestions.by_ref().take(if waiting.is_wanted() { *grant } else { 0 }).collect();
-        let shortfall = (own.len() < count_for(ask, study)).then(|| study.shortfall(own.len()));
+    for waiting @ Waiting { ask, .. } in group {
+        let count = count_for(ask, study);
+        let own: Vec<Suggestion> = suggestions.by_ref().take(if waiting.is_wanted() { count } else { 0 }).collect();
+        let shortfall = (own.len() < count).then(|| study.shortfall(own.len()));
         if own.is_empty() {
             receipts.push(Receipt::without_trials(shortfall));
             continue;

@@ -127,7 +127,8 @@ impl Live {
         if let Some(snapshot) = caught_up() {
             return Ok(Some(snapshot));
         }
-        let (from, engine) = self.loaded().map(|old| ((old.mark, Study::clone(&old.study)), old.engine)).unzip();
+        let earlier = self.loaded().filter(|loaded| loaded.mark.is_of_same_study(mark));
+        let (from, engine) = earlier.map(|old| ((old.mark, Study::clone(&old.study)), old.engine)).unzip();
         let Some(study) = store.replay(&self.name, from, mark).await? else {
             self.forget();
             return Ok(None);

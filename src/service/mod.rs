@@ -5,6 +5,7 @@ mod admission;
 mod ask;
 mod ask_queue;
 mod change;
+mod commit;
 mod compute;
 mod error;
 mod insights;

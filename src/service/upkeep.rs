@@ -13,21 +13,21 @@ impl Service {
     /// Gives the leases their grace, and then looks after the store until the service stops.
     pub async fn start_upkeep(self: &Arc<Self>) {
         let (service, overdue) = (self.clone(), Notify::new());
-        let mut has_ticked = self.tick(true, &overdue).await.is_ok();
+        let mut trouble = Trouble::of("the store's upkeep");
+        trouble.note(self.tick(true, &overdue).await);
         tokio::spawn(async move {
             let ticking = async {
-                let mut trouble = Trouble::default();
                 loop {
                     sleep(TICK).await;
-                    has_ticked |= trouble.note("the store's upkeep", service.tick(!has_ticked, &overdue).await);
+                    trouble.note(service.tick(trouble.is_failing, &overdue).await);
                 }
             };
             // Expiry waits its turn in busy studies, and a heartbeat that waited with it would look like downtime.
             let expiring = async {
-                let mut trouble = Trouble::default();
+                let mut trouble = Trouble::of("the expiry of leases");
                 loop {
                     overdue.notified().await;
-                    trouble.note("the expiry of leases", service.expire_overdue().await);
+                    trouble.note(service.expire_overdue().await);
                 }
             };
             tokio::select! {
@@ -38,7 +38,7 @@ impl Service {
         });
     }
 
-    async fn tick(&self, has_just_started: bool, overdue: &Notify) -> Result<(), Error> {
+    async fn tick(&self, is_back: bool, overdue: &Notify) -> Result<(), Error> {
         let pulse = self.store.pulse().await;
         if self.store.is_shared() {
             let seen = if pulse.is_ok() { Condition::Serving } else { Condition::StoreLost };
@@ -51,7 +51,7 @@ impl Service {
             let marks = self.store.marks(&watched).await?;
             watched.iter().for_each(|name| self.bells.ring_if_moved(name, marks.get(name).copied()));
         }
-        if self.store.beat(pulse, has_just_started).await? && pulse.has_overdue() {
+        if self.store.beat(pulse, is_back).await? && pulse.has_overdue() {
             overdue.notify_one();
         }
         Ok(())
@@ -59,19 +59,21 @@ impl Service {
 }
 
 /// Logs a lasting failure twice: when it starts and when it ends.
-#[derive(Default)]
 struct Trouble {
+    work: &'static str,
     is_failing: bool,
 }
 
 impl Trouble {
-    /// Says whether the work succeeded.
-    fn note(&mut self, work: &str, outcome: Result<(), Error>) -> bool {
+    fn of(work: &'static str) -> Self {
+        Self { work, is_failing: false }
+    }
+
+    fn note(&mut self, outcome: Result<(), Error>) {
         match (replace(&mut self.is_failing, outcome.is_err()), outcome) {
-            (false, Err(cause)) => tracing::error!(%cause, "{work} is failing"),
-            (true, Ok(())) => tracing::info!("{work} works again"),
+            (false, Err(cause)) => tracing::error!(%cause, "{} is failing", self.work),
+            (true, Ok(())) => tracing::info!("{} works again", self.work),
             _ => {}
         }
-        !self.is_failing
     }
 }

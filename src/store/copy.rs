@@ -18,7 +18,12 @@ pub enum CopyError {
 }
 
 /// The heartbeat stays behind, so the copy's leases get the grace that follows downtime.
-const TABLES: [&str; 4] = ["studies", "events", "deleted_studies", "leases"];
+const TABLES: [(&str, &str); 4] = [
+    ("studies", "*"),
+    ("events", "study, position, CAST(body AS blob) AS body"),
+    ("deleted_studies", "*"),
+    ("leases", "*"),
+];
 const ROWS_PER_INSERT: usize = 100;
 const BYTES_PER_INSERT: usize = 4 << 20;
 
@@ -59,8 +64,8 @@ impl Store {
         if target.fetch_optional(names).await?.is_some() {
             return Ok(None);
         }
-        for table in TABLES.into_iter().filter(|table| tables.iter().any(|name| name == table)) {
-            let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *source);
+        for (table, columns) in TABLES.into_iter().filter(|(table, _)| tables.iter().any(|name| name == table)) {
+            let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT {columns} FROM {table}"))).fetch(&mut *source);
             let (mut batch, mut bytes) = (Vec::new(), 0);
             while let Some(row) = rows.try_next().await? {
                 bytes += row.try_get("body").map_or(0, <[u8]>::len);
@@ -92,8 +97,7 @@ async fn insert(target: &mut Transaction, table: &str, rows: &[AnyRow]) -> sqlx:
         for (index, column) in columns.iter().enumerate() {
             query = match column.name() {
                 "name" => query.bind(row.try_get::<String, _>(index)?),
-                // A damaged event stays damaged, and stops no other study's copy.
-                "body" => query.bind(row.try_get::<Vec<u8>, _>(index).unwrap_or_default()),
+                "body" => query.bind(row.try_get::<Vec<u8>, _>(index)?),
                 _ => query.bind(row.try_get::<i64, _>(index)?),
             };
         }

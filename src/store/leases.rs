@@ -11,7 +11,6 @@ use super::{Edit, Error, Store, codec, edit::insert_event, patiently};
 use crate::study::{Change, Event, Micros, State, Study, Timestamp, TrialId};
 
 const BEAT: Micros = 1_000_000;
-const DOWNTIME: Micros = 3 * BEAT;
 
 /// The state of the leases at one moment.
 #[derive(Debug, Clone, Copy)]
@@ -35,9 +34,15 @@ impl Store {
     }
 
     /// Records that a server runs, if a lease needs that and no other replica has just done so. Says whether it did.
-    pub async fn beat(&self, pulse: Pulse, has_just_started: bool) -> Result<bool, Error> {
-        // Of a store that one server has to itself, any restart is known to be downtime.
-        let downtime = if has_just_started && !self.is_shared() { 0 } else { DOWNTIME };
+    /// `is_back` is for a server that has just started, or whose last attempt failed.
+    pub async fn beat(&self, pulse: Pulse, is_back: bool) -> Result<bool, Error> {
+        // The silence that means downtime, and the age up to which a lease needs no grace. The heart also rests while
+        // there are no leases, which is no reason to extend the next one.
+        let (downtime, fresh) = match (is_back, self.is_shared()) {
+            (true, false) => (0, 0),
+            (true, true) => (BEAT + BEAT / 2, 0),
+            (false, _) => (3 * BEAT, 3 * BEAT),
+        };
         let silence = (pulse.now - pulse.seen_at).abs();
         if pulse.first_expiry.is_none() || (silence < BEAT.min(downtime) && !pulse.has_overdue()) {
             return Ok(false);
@@ -47,9 +52,8 @@ impl Store {
             let beat = sqlx::query("UPDATE heartbeat SET seen_at = $1 WHERE seen_at = $2").bind(pulse.now);
             let is_first = beat.bind(pulse.seen_at).execute(&mut *transaction).await?.rows_affected() > 0;
             if is_first && silence >= downtime {
-                // The heart also rests while there are no leases, which is no reason to extend a new one.
                 let grace = sqlx::query("UPDATE leases SET expires_at = $1 + length WHERE expires_at - length < $2");
-                grace.bind(pulse.now).bind(pulse.now - downtime).execute(&mut *transaction).await?;
+                grace.bind(pulse.now).bind(pulse.now - fresh).execute(&mut *transaction).await?;
             }
             transaction.commit().await.map(|()| is_first)
         };

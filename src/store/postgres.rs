@@ -22,11 +22,12 @@ pub static DIALECT: Dialect = Dialect {
 
 /// A replica that freezes or is cut off loses its locks before the others tire of waiting for them.
 const SETTINGS: &str = "
-    SET idle_in_transaction_session_timeout = '15s';
+    SELECT set_config('idle_in_transaction_session_timeout', '15s', false)
+        WHERE current_setting('idle_in_transaction_session_timeout')::interval NOT BETWEEN '1ms' AND '15s';
     SET lock_timeout = '20s';
     SET default_transaction_isolation = 'read committed';
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
-const SIGN_OF_LIFE: Duration = Duration::from_secs(3);
+const SIGN_OF_LIFE: Duration = Duration::from_millis(500);
 const WAIT: Duration = Duration::from_secs(5);
 
 /// Makes new ids follow those that were copied in.

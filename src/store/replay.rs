@@ -29,9 +29,13 @@ impl Mark {
         self == other || (self.id, self.head) > (other.id, other.head)
     }
 
+    pub fn is_of_same_study(self, other: Self) -> bool {
+        self.id == other.id
+    }
+
     /// Whether one query brings a study from there to here.
     pub fn is_near(self, earlier: Self) -> bool {
-        self.id == earlier.id && (0..EVENTS_PER_QUERY).contains(&(self.head - earlier.head))
+        self.is_of_same_study(earlier) && (0..EVENTS_PER_QUERY).contains(&(self.head - earlier.head))
     }
 }
 
@@ -42,10 +46,10 @@ impl Store {
         Ok(patiently(query.fetch_optional(&self.readers)).await?)
     }
 
-    /// Folds the log up to `to`, going on from a known study if one is given. `None` if the log does not go on
+    /// Folds the log up to `to`, going on from an earlier state of it if one is known. `None` if the log does not go on
     /// from there: the study was deleted meanwhile, or the database was put back to an earlier time.
     pub async fn replay(&self, name: &str, known: Option<(Mark, Study)>, to: Mark) -> Result<Option<Study>, Error> {
-        let (mut seal, mut study) = known.map(|(mark, study)| ((mark.id, mark.seal), study)).unzip();
+        let (mut seal, mut study) = known.map(|(mark, study)| (mark.seal, study)).unzip();
         loop {
             let next = study.as_ref().map_or(0, |study| study.events() as i64 + 1);
             if next > to.head && seal.is_none() {
@@ -56,10 +60,11 @@ impl Store {
             let last = to.head.min(first + EVENTS_PER_QUERY);
             let mut bodies = self.bodies(name, to.id, first, last).await?.into_iter();
             if bodies.len() as i64 != last + 1 - first {
-                let is_there = self.mark(name).await?.is_some_and(|now| now.id == to.id && now.has_reached(to));
+                let is_there =
+                    self.mark(name).await?.is_some_and(|now| now.is_of_same_study(to) && now.has_reached(to));
                 return if is_there { Err(damaged(name, first, "it or a later one is missing")) } else { Ok(None) };
             }
-            if seal.take().is_some_and(|seal| Some(seal) != bodies.next().map(|body| (to.id, codec::seal(&body)))) {
+            if seal.take().is_some_and(|seal| Some(seal) != bodies.next().map(|body| codec::seal(&body))) {
                 return Ok(None);
             }
             let owned = name.to_owned();

@@ -75,7 +75,7 @@ impl Security {
         }
         let tokens =
             [(Role::Full, full), (Role::Read, read)].into_iter().filter_map(|(role, token)| Some((role, token?)));
-        Ok((Access::new(tokens, tls.is_some()), tls))
+        Ok((Access::new(tokens), tls))
     }
 }
 
