@@ -15,7 +15,7 @@ pub use serde_json::{Value, json};
 pub use tonic::Code;
 
 pub use self::{
-    client::{Client, block_on, message, to_json},
+    client::{Client, block_on, message, spawn, to_json},
     json::*,
     points::*,
     process::{BINARY, Process, clean_command},
@@ -23,6 +23,6 @@ pub use self::{
     refusals::*,
     server::Server,
     specs::*,
-    store::{Store, postgres_url},
+    store::{Store, postgres_url, skip},
     study::Study,
 };

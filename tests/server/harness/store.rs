@@ -18,15 +18,15 @@ pub struct Store {
     folder: Option<Arc<TempDir>>,
 }
 
-/// The URL that `.ci/postgres` gives. Without it, this says that the test is skipped.
+/// Says that the running test is skipped. Unlike `eprintln!`, this is shown for a test that passes.
+pub fn skip(reason: &str) {
+    let line = format!("skipped {reason}: {}\n", std::thread::current().name().unwrap_or_default());
+    stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// The URL that `.ci/postgres` gives.
 pub fn postgres_url() -> Option<String> {
-    let url = env::var("ASKTELL_TEST_POSTGRES").ok();
-    if url.is_none() {
-        let test = std::thread::current().name().unwrap_or_default().to_owned();
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        writeln!(stderr(), "skipped on PostgreSQL: {test}; run `.ci/postgres cargo test`").unwrap();
-    }
-    url
+    env::var("ASKTELL_TEST_POSTGRES").inspect_err(|_| skip("on PostgreSQL, which needs `.ci/postgres cargo test`")).ok()
 }
 
 impl Store {
@@ -73,13 +73,24 @@ impl Store {
         self.connected(async |connection| sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(connection).await).unwrap()
     }
 
+    /// Runs `meanwhile` during a transaction that these statements begin, and that holds up the servers' own.
+    pub fn holding<T>(&self, statements: &str, meanwhile: impl FnOnce() -> T) -> T {
+        let mut connection = self.connect();
+        block_on(sqlx::raw_sql(AssertSqlSafe(statements)).execute(&mut connection)).unwrap();
+        let outcome = meanwhile();
+        block_on(connection.close()).unwrap();
+        outcome
+    }
+
     fn connected<T>(&self, work: impl AsyncFnOnce(&mut AnyConnection) -> sqlx::Result<T>) -> sqlx::Result<T> {
+        let mut connection = self.connect();
+        let outcome = block_on(work(&mut connection));
+        block_on(connection.close()).and(outcome)
+    }
+
+    fn connect(&self) -> AnyConnection {
         sqlx::any::install_default_drivers();
         let url = if self.is_file() { format!("sqlite:{}?mode=rwc", self.location) } else { self.location.clone() };
-        block_on(async {
-            let mut connection = AnyConnection::connect(&url).await?;
-            let outcome = work(&mut connection).await;
-            connection.close().await.and(outcome)
-        })
+        block_on(AnyConnection::connect(&url)).unwrap()
     }
 }

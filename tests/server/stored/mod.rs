@@ -1,11 +1,12 @@
-//! What a release stored opens, whole, in every later one. `0.1.json` is what 0.1 answered from `0.1.db`.
+//! What a release stored opens, whole, in every later one. Each `.json` is what was answered from its `.db`.
+//!
+//! `0.1.db` is in format 1. `format-2.db` holds every kind of event and every field of a spec that came with format 2.
 
 use std::fs;
 
 use crate::harness::*;
 
 const STORE: &[u8] = include_bytes!("0.1.db");
-const ANSWERS: &str = include_str!("0.1.json");
 
 fn serving(bytes: &[u8]) -> Server {
     let store = Store::sqlite();
@@ -27,15 +28,25 @@ fn assert_contains(actual: &Value, expected: &Value) {
     }
 }
 
-#[test]
-fn a_store_of_release_0_1_gives_the_same_answers_and_goes_on() {
-    let server = serving(STORE);
-    for call in serde_json::from_str::<Value>(ANSWERS).unwrap().list() {
+#[track_caller]
+fn assert_same_answers_and_goes_on(store: &[u8], answers: &str) {
+    let server = serving(store);
+    for call in serde_json::from_str::<Value>(answers).unwrap().list() {
         assert_contains(&server.call(call["method"].as_str().unwrap(), call["request"].clone()), &call["reply"]);
     }
     for study in server.studies() {
         assert_eq!(server.call("Ask", json!({"study": study["spec"]["name"]}))["trials"].list().len(), 1);
     }
+}
+
+#[test]
+fn a_store_of_release_0_1_gives_the_same_answers_and_goes_on() {
+    assert_same_answers_and_goes_on(STORE, include_str!("0.1.json"));
+}
+
+#[test]
+fn a_store_of_format_2_gives_the_same_answers_and_goes_on() {
+    assert_same_answers_and_goes_on(include_bytes!("format-2.db"), include_str!("format-2.json"));
 }
 
 #[test]
