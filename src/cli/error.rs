@@ -4,7 +4,10 @@ use std::{fmt::Display, io, path::Path, process::ExitCode};
 
 use tonic::{Code, Status};
 
-use super::print::{aside, printable};
+use super::{
+    hint::hint,
+    print::{aside, printable},
+};
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
@@ -14,7 +17,7 @@ Exit codes:
   3  the server could not be reached, or failed
   4  ask: no trial is left
   5  ask: no trial until a pending one closes
-  6  run: every run fails";
+  6  run: the runs keep failing";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -76,6 +79,9 @@ impl Error {
             _ if as_json => aside(serde_json::json!({"error": kind, "message": self.to_string()})),
             Self::Finished(_) | Self::Waiting(_) | Self::Signal(_) => aside(self),
             _ => aside(format!("error: {}", self.to_string().lines().map(printable).collect::<Vec<_>>().join("\n"))),
+        }
+        if let Some(hint) = hint(&self.to_string()).filter(|_| code == 1 && !as_json) {
+            aside(format!("hint: {hint}"));
         }
         code.into()
     }

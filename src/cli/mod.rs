@@ -11,6 +11,7 @@ mod delete;
 mod diagnose;
 mod error;
 mod export;
+mod hint;
 mod import;
 mod input;
 mod list;

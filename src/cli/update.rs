@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use prost_types::FieldMask;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{
     Error,
@@ -11,7 +11,7 @@ use super::{
     input::{self, Pair},
     print::{self, Described},
 };
-use crate::api::v1;
+use crate::{api::v1, invalid::choices};
 
 #[derive(clap::Args)]
 pub struct Update {
@@ -19,7 +19,7 @@ pub struct Update {
     /// Part of a spec: each top-level key in it replaces the study's, and the others stay
     #[arg(required_unless_present_any = ["set", "clear"])]
     file: Option<PathBuf>,
-    /// Replace one top-level key, such as budget=200; the value is YAML or JSON
+    /// Replace one top-level key, such as budget=200, and a list whole; the value is YAML or JSON
     #[arg(long, value_name = "KEY=VALUE", value_parser = input::pair)]
     set: Vec<Pair>,
     /// Return one top-level key to its default
@@ -41,6 +41,9 @@ impl Update {
             keys.insert(key, value);
         }
         keys.extend(self.clear.into_iter().map(|key| (key, Value::Null)));
+        if keys.values().any(Value::is_array) {
+            warn_of_omissions(&print::json(&client.spec(&self.study).await?)?, &keys);
+        }
         let fields = v1::StudySpec::descriptor();
         let path = |key: &String| fields.get_field_by_json_name(key).map_or(key.clone(), |field| field.name().into());
         let request = v1::UpdateStudyRequest {
@@ -55,5 +58,19 @@ impl Update {
         print::warnings(&reply.warnings);
         let text = print::study(&reply.study.clone().unwrap_or_default())?;
         Ok(client.print(&reply, || text)?)
+    }
+}
+
+/// It is easy to expect that a list of one parameter changes just that one.
+fn warn_of_omissions(spec: &Value, keys: &Map<String, Value>) {
+    let names = |list: &Value| -> Vec<String> {
+        list.as_array().into_iter().flatten().filter_map(|item| Some(item["name"].as_str()?.into())).collect()
+    };
+    for (key, list) in keys.iter().filter(|(_, value)| value.is_array()) {
+        let kept = names(list);
+        let omitted = choices(names(&spec[key]).iter().filter(|name| !kept.contains(name)));
+        if !omitted.is_empty() {
+            print::warn(format!("{key}: the list is replaced whole, and the new one lacks {omitted}"));
+        }
     }
 }

@@ -29,7 +29,8 @@ pub fn read(bytes: &[u8], delimiter: Option<u8>, lexicon: &Lexicon) -> Result<Gr
         return Err(Error::row(last.number, "a quote opens here and is never closed; close it, or remove it"));
     }
     // Spreadsheets separate by semicolons where the comma is taken for decimals.
-    Ok(Grid { name: String::new(), lines, usual_decimal: (delimiter != b';').then_some(Decimal::Point) })
+    let usual_decimal = (delimiter != b';').then_some(Decimal::Point);
+    Ok(Grid { name: String::new(), lines, usual_decimal, is_comma_separated: delimiter == b',' })
 }
 
 fn lines(text: &str, delimiter: u8, most: usize) -> Vec<Line> {

@@ -49,4 +49,5 @@ pub struct Grid {
     pub lines: Vec<Line>,
     /// The decimal mark that files of this kind have, unless they show another.
     pub usual_decimal: Option<Decimal>,
+    pub is_comma_separated: bool,
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{
     Column, Error,
     grid::{Grid, Line},
-    lexicon::Lexicon,
+    lexicon::{Lexicon, Suffix},
 };
 use crate::invalid::{choices, quoted};
 
@@ -45,8 +45,8 @@ impl Header {
         let plain: Vec<Option<Column>> = headings.iter().map(|heading| lexicon.plain(heading)).collect();
         let mut columns: Vec<Option<Column>> = Vec::new();
         for (heading, column) in headings.iter().zip(&plain) {
-            // Beside "yield", "yield (sd)" is something else.
-            let is_needed = |guess: &Column| column.is_none() && !plain.contains(&Some(guess.clone()));
+            // Beside "yield", "yield (g)" is something else.
+            let is_needed = |guess: &Column| !plain.contains(&Some(guess.clone()));
             let guessed = lexicon.with_unit(heading).filter(is_needed);
             remarks.extend(guessed.iter().map(|guess| format!("read {} as {}", quoted(heading), guess.name())));
             let column = column.clone().or(guessed);
@@ -54,10 +54,28 @@ impl Header {
                 let problem = format!("is the second column for {}; rename or remove one", quoted(twin.name()));
                 return Err(Error::cell(line.number, heading, problem));
             }
-            if column.is_none() && !heading.is_empty() && lexicon.stated(heading).is_none() {
-                ignored.push(heading);
-            }
             columns.push(column);
+        }
+        for (heading, _) in headings.iter().zip(&columns).filter(|(_, column)| column.is_none()) {
+            match lexicon.with_suffix(heading).filter(|(wanted, _)| !columns.contains(&Some(wanted.clone()))) {
+                Some((wanted, Suffix::OtherUnit { found, declared })) => {
+                    let (name, found, declared) = (wanted.name(), quoted(&found), quoted(&declared));
+                    let problem = format!(
+                        "has the unit {found}, but the study has {name} in {declared}; convert the column, or if the \
+                         two are one unit, give --column {name}=HEADING"
+                    );
+                    return Err(Error::cell(line.number, heading, problem));
+                }
+                Some((wanted, Suffix::NoUnit(text))) => {
+                    let (name, heading, text) = (wanted.name(), quoted(heading), quoted(&text));
+                    remarks.push(format!(
+                        "ignored {heading}, since {text} may be no unit; name the column that holds {name} itself with \
+                         --column {name}=HEADING"
+                    ));
+                }
+                _ if heading.is_empty() || lexicon.stated(heading).is_some() => {}
+                _ => ignored.push(heading),
+            }
         }
         if !ignored.is_empty() {
             remarks.push(format!("ignored {}; to read a column, give --column NAME=HEADING", choices(ignored)));

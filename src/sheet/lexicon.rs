@@ -2,8 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::{Column, Error, Hints, Names, grid::Line, text::folded};
-use crate::{api::v1::StudySpec, invalid::quoted};
+use super::{
+    Column, Error, Hints, Names,
+    grid::Line,
+    text::folded,
+    unit::{is_same_unit, is_unit, splits},
+};
+use crate::{
+    api::v1::{StudySpec, parameter::Kind},
+    invalid::quoted,
+};
 
 /// How far down, below titles and remarks, a header may stand.
 pub const DEEPEST: usize = 100;
@@ -13,6 +21,18 @@ pub struct Lexicon<'a> {
     pub names: Names,
     /// By folded heading. `None` ignores the column.
     stated: Vec<(String, Option<Column>)>,
+}
+
+/// What follows the name of one of the study's columns, in a heading.
+pub enum Suffix {
+    /// Its unit.
+    Fits,
+    OtherUnit {
+        found: String,
+        declared: String,
+    },
+    /// Such as "SD" or "predicted".
+    NoUnit(String),
 }
 
 /// The likeliest header of some lines.
@@ -47,13 +67,27 @@ impl<'a> Lexicon<'a> {
         self.stated(heading).cloned().unwrap_or_else(|| self.names.column(heading).filter(is_free))
     }
 
-    /// Reads "Temp (°C)" as temp, unless the spec gives temp another unit.
-    pub fn with_unit(&self, heading: &str) -> Option<Column> {
-        let (name, unit) = heading.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-        let column = self.plain(name.trim()).filter(|column| self.names.declared().contains(column))?;
+    /// The column whose name a heading such as "Temp (°C)" starts with.
+    pub fn with_suffix(&self, heading: &str) -> Option<(Column, Suffix)> {
+        let declared = |name| self.plain(name).filter(|column| self.names.declared().contains(column));
+        let (column, rest) = splits(heading).find_map(|(name, rest)| Some((declared(name)?, rest)))?;
         let parameter = self.spec.parameters.iter().find(|own| column == Column::Parameter(own.name.clone()));
-        let fits = parameter.is_none_or(|parameter| parameter.unit.is_empty() || parameter.unit == unit.trim());
-        (fits && self.stated(heading).is_none()).then_some(column)
+        let suffix = match parameter.map(|parameter| &parameter.unit).filter(|unit| !unit.is_empty()) {
+            Some(unit) if is_same_unit(unit, rest) => Suffix::Fits,
+            _ if !is_unit(rest) => Suffix::NoUnit(rest.into()),
+            Some(unit) => Suffix::OtherUnit { found: rest.into(), declared: unit.clone() },
+            None => Suffix::Fits,
+        };
+        (self.stated(heading).is_none() && self.plain(heading).is_none()).then_some((column, suffix))
+    }
+
+    pub fn with_unit(&self, heading: &str) -> Option<Column> {
+        self.with_suffix(heading).filter(|(_, suffix)| matches!(suffix, Suffix::Fits)).map(|(column, _)| column)
+    }
+
+    pub fn is_option(&self, text: &str) -> bool {
+        let has_it = |kind: &Kind| matches!(kind, Kind::Categorical(own) if own.options.iter().any(|one| one == text));
+        self.spec.parameters.iter().filter_map(|parameter| parameter.kind.as_ref()).any(has_it)
     }
 
     pub fn search(&self, lines: &[Line]) -> Option<Found> {

@@ -17,7 +17,9 @@ mod points;
 mod recognise;
 mod rows;
 mod same;
+mod suspect;
 mod text;
+mod unit;
 mod workbook;
 mod write;
 

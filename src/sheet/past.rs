@@ -53,12 +53,10 @@ impl Sheet {
         let is_replaced = |trial: &&&Trial| plan.added > 0 && source(trial) == Some(file) && sources.contains(file);
         let gone: Vec<usize> = free.iter().filter(is_replaced).map(|trial| trial.id as usize).collect();
         let retract = "if a row was meant as a correction, retract the old trial with `asktell amend`";
-        plan.remark(&repeats, |ids| format!("rows were added as replicates of trials {ids}; {retract}"));
-        plan.remark(&gone, |ids| format!("trials {ids} came from this file, and no row has them now; {retract}"));
-        plan.remark(&borrowed, |rows| {
-            format!(
-                "rows {rows} equal trials from another file, and were left out; add any replicate with `asktell tell`"
-            )
+        plan.remark("trial", &repeats, |trials| format!("rows were added as replicates of {trials}; {retract}"));
+        plan.remark("trial", &gone, |trials| format!("this file gave {trials}, which no row matches now; {retract}"));
+        plan.remark("row", &borrowed, |rows| {
+            format!("left out {rows}, since another file gave the same; add any replicate with `asktell tell`")
         });
         Ok(())
     }
@@ -70,14 +68,5 @@ impl Sheet {
             trial.id
         );
         self.error(row.number, &conflict(&row.trial, trial).unwrap_or(Column::State), problem)
-    }
-}
-
-impl Plan {
-    /// About these rows or trials, if there are any.
-    fn remark(&mut self, numbers: &[usize], words: impl Fn(String) -> String) {
-        let shown: Vec<String> = numbers.iter().take(12).map(usize::to_string).collect();
-        let more = if numbers.len() > shown.len() { ", ..." } else { "" };
-        self.remarks.extend((!shown.is_empty()).then(|| words(shown.join(", ") + more)));
     }
 }

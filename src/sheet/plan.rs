@@ -48,6 +48,14 @@ impl Plan {
         self.rows.push(number);
     }
 
+    /// About these rows or trials, if there are any. `words` gets "row 2" or "rows 2, 5".
+    pub(super) fn remark(&mut self, noun: &str, numbers: &[usize], words: impl Fn(String) -> String) {
+        let shown: Vec<String> = numbers.iter().take(12).map(usize::to_string).collect();
+        let plural = if numbers.len() > 1 { "s" } else { "" };
+        let more = if numbers.len() > shown.len() { ", ..." } else { "" };
+        self.remarks.extend((!shown.is_empty()).then(|| words(format!("{noun}{plural} {}{more}", shown.join(", ")))));
+    }
+
     /// A cell that contradicts the trial is sent too, for the server to refuse.
     pub(super) fn extend(&mut self, row: &Row, trial: &Trial) {
         let news = news(row.trial.clone(), trial);
@@ -75,13 +83,17 @@ impl Sheet {
         }
         let by_id: HashMap<u32, &Trial> = trials.iter().map(|trial| (trial.id, trial)).collect();
         let (mut plan, mut past, mut named) = (Plan::default(), Vec::new(), HashSet::new());
+        let mut edited = Vec::new();
         for row in &self.rows {
             let trial = self.trial_of(row, &spec.name, &by_id, reading)?;
             named.extend(trial.map(|trial| trial.id));
 
             match trial {
                 Some(closed) if !is_open(closed) => plan.extend(row, closed),
-                _ if !row.has_outcome(&names) => plan.unfilled += 1,
+                _ if !row.has_outcome(&names) => {
+                    plan.unfilled += 1;
+                    edited.extend(is_edited(&row.trial, trial).then_some(row.number));
+                }
                 Some(open) => {
                     plan.told += 1;
                     plan.push(row.number, Some(open.id), news(row.trial.clone(), open));
@@ -89,6 +101,12 @@ impl Sheet {
                 None => past.push(self.check_point(row, &names).map(|()| row)?),
             }
         }
+        plan.remark("row", &edited, |rows| {
+            format!(
+                "what was entered in {rows} is not stored without a result; import again once there is one, or if none \
+                 will come, write ABANDONED or INFEASIBLE in a `state` column"
+            )
+        });
         let is_free = |trial: &&Trial| reading != Some(Reading::New) && !is_open(trial) && !named.contains(&trial.id);
         self.plan_past(&mut plan, file, &past, trials.iter().filter(is_free).collect())?;
         let foreign = past.iter().find(|row| reading.is_none() && !row.id.is_empty());
@@ -97,4 +115,10 @@ impl Sheet {
         );
         Ok(plan)
     }
+}
+
+/// Whether a row with no result says more than which point is to be run.
+fn is_edited(row: &Trial, asked: Option<&Trial>) -> bool {
+    let more = asked.map_or_else(|| Trial { parameters: None, ..row.clone() }, |asked| news(row.clone(), asked));
+    more != Trial::default()
 }

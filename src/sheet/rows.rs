@@ -11,7 +11,7 @@ use super::{
     lexicon::Lexicon,
     number::Style,
     options::Options,
-    workbook,
+    suspect, workbook,
 };
 use crate::{
     api::v1::{StudySpec, Trial, trial::State},
@@ -63,6 +63,10 @@ impl Sheet {
             false => vec![delimited::read(bytes, hints.delimiter, &lexicon)?],
         };
         let (header, grid) = Header::find(grids, &lexicon)?;
+        suspect::check_footer(&header, &grid.lines, &lexicon)?;
+        if grid.is_comma_separated && hints.decimal != Some(Decimal::Point) {
+            suspect::check_decimal_commas(&header, &grid.lines, &lexicon)?;
+        }
         let options = Options::by_parameter(spec);
         let is_numeric = |column: &Column| match column {
             Column::Parameter(name) => !options.contains_key(name.as_str()),
@@ -105,9 +109,13 @@ impl Reader<'_> {
             ));
         }
         let mut row = Row { number, ..Row::default() };
+        let cure = || match cells.iter().any(|cell| cell.text().starts_with(char::is_numeric)) {
+            true => "",
+            false => ", or if the row holds units or remarks, delete it",
+        };
         for ((cell, column), heading) in cells.iter().zip(columns).zip(headings) {
             if let Some(column) = column.as_ref().filter(|_| !cell.is_empty()) {
-                self.fill(&mut row, column, cell).map_err(|problem| Error::cell(number, heading, problem))?;
+                self.fill(&mut row, column, cell).map_err(|problem| Error::cell(number, heading, problem + cure()))?;
             }
         }
         Ok(row)

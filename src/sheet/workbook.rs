@@ -47,7 +47,7 @@ fn worksheet(book: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid, cal
     };
     let lines = (top..).zip(range.rows()).filter_map(line).collect();
     // A number that is stored as text was typed in a locale that the file does not name.
-    Ok(Grid { name, lines, usual_decimal: None })
+    Ok(Grid { name, lines, usual_decimal: None, is_comma_separated: false })
 }
 
 fn cell(data: &Data, is_percentage: bool) -> Cell {

@@ -14,7 +14,7 @@ pub use self::{
     json::{Described, json, terse_json},
     study::{counts, study},
     table::{belief, figure, interval, table, value},
-    trial::{details, point, summary, trials},
+    trial::{assignments, details, point, summary, trials},
 };
 use crate::api::v1;
 

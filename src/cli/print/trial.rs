@@ -7,7 +7,7 @@ use prost_types::Struct;
 use super::{belief, printable, table, value};
 use crate::{
     api::v1::{StudySpec, Trial},
-    sheet::{Names, number_text},
+    sheet::{Column, Names, number_text},
 };
 
 /// The values of a point, in the order of the spec.
@@ -28,9 +28,13 @@ pub fn trials(spec: &StudySpec, trials: &[Trial]) -> String {
         row.extend([trial.worker.clone(), trial.note.chars().take(60).collect()]);
         row
     };
-    let parameters = names.parameters().map(|column| column.name());
-    let header =
-        ["trial", "state"].into_iter().chain(parameters).chain(metrics.iter().copied()).chain(["worker", "note"]);
+    let heading = |name: &&str| {
+        let metric = Column::Metric(name.to_string());
+        if names.column(name).is_some_and(|meant| meant != metric) { metric.to_string() } else { name.to_string() }
+    };
+    let mut header = vec!["trial".to_owned(), "state".into()];
+    header.extend(names.parameters().map(|column| names.heading(column)).chain(metrics.iter().map(heading)));
+    header.extend(["worker".into(), "note".into()]);
     table(header, trials.iter().map(row))
 }
 
@@ -72,7 +76,8 @@ fn measured(trial: &Trial, name: &str) -> String {
     trial.metrics.get(name).map(|number| number_text(*number) + &error).unwrap_or_default()
 }
 
-fn assignments(point: &Option<Struct>) -> String {
+/// "solvent=DMF temp=60".
+pub fn assignments(point: &Option<Struct>) -> String {
     let names = point.iter().flat_map(|point| point.fields.keys());
     names.map(|name| format!("{name}={}", value(point, name))).collect::<Vec<_>>().join(" ")
 }

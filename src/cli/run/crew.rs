@@ -7,6 +7,7 @@ use tokio::{task::JoinSet, time::sleep};
 use super::{
     Pace,
     job::{Ending, Worker},
+    streak::Streak,
 };
 use crate::{
     api::v1::AskRequest,
@@ -14,7 +15,6 @@ use crate::{
         Error,
         ask::shortfall,
         client::{Api, new_request_id},
-        print::count,
     },
 };
 
@@ -30,17 +30,19 @@ pub struct Crew {
     pace: Pace,
     running: JoinSet<Result<Ending, Error>>,
     results: u32,
-    /// Since the last result.
-    failures: u32,
-    last_failure: String,
+    /// Whether any run has not failed.
+    has_worked: bool,
+    /// Whether the study had results at the start.
+    had_results: bool,
+    failures: Streak,
     /// Why no further run may start. Those under way still finish, since each may have cost a day.
     halt: Option<Error>,
 }
 
 impl Crew {
-    pub fn new(worker: Rc<Worker>, request: AskRequest, pace: Pace) -> Self {
-        let running = JoinSet::new();
-        Self { worker, request, pace, running, results: 0, failures: 0, last_failure: String::new(), halt: None }
+    pub fn new(worker: Rc<Worker>, request: AskRequest, pace: Pace, had_results: bool) -> Self {
+        let (running, failures) = (JoinSet::new(), Streak::default());
+        Self { worker, request, pace, running, results: 0, has_worked: false, had_results, failures, halt: None }
     }
 
     pub async fn work(mut self) -> Result<(), Error> {
@@ -96,13 +98,19 @@ impl Crew {
 
     /// Failures tend to be quick and results slow, so a result that is still under way can end this.
     fn is_failing(&self) -> bool {
-        self.failures >= self.pace.max_failures.map_or(10.max(2 * u32::from(self.pace.jobs.get())), u32::from)
+        self.failures.length >= self.pace.max_failures.map_or(10.max(2 * u32::from(self.pace.jobs.get())), u32::from)
     }
 
     fn count(&mut self, ended: Result<Ending, Error>) {
         match ended {
-            Ok(Ending::Result) => (self.results, self.failures) = (self.results + 1, 0),
-            Ok(Ending::Failure(why)) => (self.failures, self.last_failure) = (self.failures + 1, why),
+            Ok(Ending::Result) => {
+                (self.results, self.has_worked, self.failures) = (self.results + 1, true, Streak::default());
+            }
+            // Even as a result it adds to the streak, or a lapsed licence would make every point infeasible.
+            Ok(Ending::Failure(trial, why)) => {
+                self.results += u32::from(self.worker.rules.infeasible_on_failure);
+                self.failures.extend(*trial, why, &self.worker.spec.parameters);
+            }
             Ok(Ending::Cancelled) => {}
             Err(error) => self.stop_for(error),
         }
@@ -118,10 +126,9 @@ impl Crew {
     fn conclude(self) -> Result<(), Error> {
         self.worker.progress.finish();
         // Other workers can spend the budget before this one reaches its limit.
-        let is_failing = self.is_failing() || (self.results == 0 && self.failures > 0);
-        let (runs, last) = (count(self.failures as usize, "run"), &self.last_failure);
-        let cure = "Where the point itself cannot work, have the command print nan and exit with 0.";
-        let failure = is_failing.then(|| Error::RunsFail(format!("{runs} in a row failed; the last {last}\n{cure}")));
+        let is_failing = self.is_failing() || (!self.has_worked && self.failures.length > 0);
+        let follows_results = self.has_worked || self.had_results;
+        let failure = is_failing.then(|| Error::RunsFail(self.failures.explain(&self.worker, follows_results)));
         self.worker.signals.received().map(Error::Signal).or(self.halt).or(failure).map_or(Ok(()), Err)
     }
 }

@@ -35,7 +35,8 @@ pub struct Worker {
 pub enum Ending {
     /// Completed or infeasible.
     Result,
-    Failure(String),
+    /// With an account of it.
+    Failure(Box<Trial>, String),
     /// Through no fault of the command.
     Cancelled,
 }
@@ -55,7 +56,7 @@ impl Worker {
             None => self.run(&trial).await,
         };
         match run {
-            Ok(Ok(finished)) => self.tell_result(id, finished).await,
+            Ok(Ok(finished)) => self.tell_result(&trial, finished).await,
             Ok(Err(Interruption::Signal)) => {
                 self.close(id, State::Abandoned, "was handed back, since its worker was stopped").await?;
                 Ok(Ending::Cancelled)
@@ -64,7 +65,7 @@ impl Worker {
                 let why = format!("took longer than {}", humantime::format_duration(limit));
                 match self.rules.infeasible_on_timeout {
                     true => self.close(id, State::Infeasible, &why).await.map(|()| Ending::Result),
-                    false => self.fail(id, why).await,
+                    false => self.fail(&trial, why).await,
                 }
             }
             Ok(Err(Interruption::Closed)) => {
@@ -111,12 +112,13 @@ impl Worker {
         }
     }
 
-    async fn tell_result(&self, id: u32, finished: Finished) -> Result<Ending, Error> {
+    async fn tell_result(&self, trial: &Trial, finished: Finished) -> Result<Ending, Error> {
+        let id = trial.id;
         let line = match finished.result() {
             Ok(line) => line,
-            Err(why) => return self.fail(id, finished.account(&why)).await,
+            Err(why) => return self.fail(trial, finished.account(&why)).await,
         };
-        let unfit = |problem: &str| self.fail(id, finished.account(&format!("gave no result: {problem}")));
+        let unfit = |problem: &str| self.fail(trial, finished.account(&format!("gave no result: {problem}")));
         let told = match result::read(line, &self.spec) {
             Ok(request) => self.tell(id, request).await,
             Err(problem) => return unfit(problem).await,
@@ -135,9 +137,11 @@ impl Worker {
         }
     }
 
-    async fn fail(&self, id: u32, why: String) -> Result<Ending, Error> {
-        let closed = self.close(id, State::Abandoned, &why).await;
-        closed.inspect_err(|_| self.progress.warn(format!("trial {id} {why}"))).map(|()| Ending::Failure(why))
+    async fn fail(&self, trial: &Trial, why: String) -> Result<Ending, Error> {
+        let state = if self.rules.infeasible_on_failure { State::Infeasible } else { State::Abandoned };
+        let closed = self.close(trial.id, state, &why).await;
+        closed.inspect_err(|_| self.progress.warn(format!("trial {} {why}", trial.id)))?;
+        Ok(Ending::Failure(trial.clone().into(), why))
     }
 
     async fn close(&self, id: u32, state: State, why: &str) -> Result<(), Error> {

@@ -7,6 +7,7 @@ mod process;
 mod progress;
 mod result;
 mod signals;
+mod streak;
 mod template;
 
 use std::{
@@ -67,6 +68,9 @@ struct Rules {
     /// Tell a run that takes too long as infeasible, so that suggestions keep away from it
     #[arg(long, requires = "timeout")]
     infeasible_on_timeout: bool,
+    /// Tell any run that fails as infeasible, for a program that crashes where a point cannot work
+    #[arg(long)]
+    infeasible_on_failure: bool,
     /// Keep each run's output here, as TRIAL.out and TRIAL.err
     #[arg(long, value_name = "FOLDER")]
     logs: Option<PathBuf>,
@@ -74,7 +78,8 @@ struct Rules {
 
 impl Run {
     pub async fn run(self, client: &Client) -> Result<(), Error> {
-        let spec = client.spec(&self.study).await?;
+        let study = client.study(&self.study).await?;
+        let (spec, had_results) = (study.spec.unwrap_or_default(), study.counts.unwrap_or_default().completed() > 0);
         let template = Template::new(&self.command, &spec)?;
         let mut request = self.order.request(&spec)?;
         let lease = *request.lease.get_or_insert(spec.lease.unwrap_or(LEASE));
@@ -96,7 +101,7 @@ impl Run {
             template,
             spec,
         };
-        Crew::new(Rc::new(worker), request, self.pace).work().await
+        Crew::new(Rc::new(worker), request, self.pace, had_results).work().await
     }
 }
 

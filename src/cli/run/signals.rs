@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM. The first one stops the runs and hands their trials back. A second one gives up on the server.
+//! SIGINT, SIGTERM and SIGHUP. The first stops the runs and hands their trials back. A second gives up on the server.
 
 use std::{io, time::Duration};
 
@@ -8,6 +8,7 @@ use crate::cli::Error;
 
 /// Within the 30 s that Slurm and Kubernetes allow by default before they kill.
 const DRAIN: Duration = Duration::from_secs(20);
+const HANGUP: u8 = 1;
 
 #[derive(Default)]
 struct Phase {
@@ -23,7 +24,8 @@ impl Signals {
         spawn_local(async move {
             let signal = Some(next().await);
             phase.send_replace(Phase { signal, is_leaving: false });
-            let _ = timeout(DRAIN, next()).await;
+            // A terminal that closes may send two hangups, one from the shell and one from the kernel.
+            let _ = timeout(DRAIN, async { while next().await == HANGUP {} }).await;
             phase.send_replace(Phase { signal, is_leaving: true });
         });
         Ok(Self(receiver))
@@ -51,7 +53,26 @@ impl Signals {
 fn listener() -> io::Result<impl AsyncFnMut() -> u8> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move || tokio::select! { _ = interrupt.recv() => 2, _ = terminate.recv() => 15 })
+    let mut hangup = if ignore_hangups() { None } else { Some(signal(SignalKind::hangup())?) };
+    Ok(async move || {
+        tokio::select! {
+            _ = interrupt.recv() => 2,
+            _ = terminate.recv() => 15,
+            Some(()) = async { hangup.as_mut()?.recv().await } => HANGUP,
+        }
+    })
+}
+
+/// Returns whether they were ignored already, as under `nohup`. Neither std, tokio nor rustix can tell.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore_hangups() -> bool {
+    const SIG_IGN: usize = 1;
+    unsafe extern "C" {
+        fn signal(number: std::ffi::c_int, handler: usize) -> usize;
+    }
+    // SAFETY: SIG_IGN runs no code, and both numbers are the same on every Unix.
+    unsafe { signal(HANGUP.into(), SIG_IGN) == SIG_IGN }
 }
 
 #[cfg(windows)]

@@ -38,6 +38,15 @@ fn an_edited_parameter_is_what_was_run_and_a_shortened_one_is_not() {
 }
 
 #[test]
+fn what_is_entered_without_a_result_is_pointed_out() {
+    let (_study, shell) = start(reaction().with(json!({"replicates": true})));
+    let form = shell.ok("ask s -n 3 --csv --fixed temp=50");
+    assert_eq!(shell.import("s", &form).exits(0, "").err, "");
+    let edited = filled(&form, 3, ",,vial dropped").replace("\n1,50,", "\n1,55,") + ",60,DMF,,,,\n,70,DMF,,,spilt,";
+    shell.import("s", edited).exits(0, "entered in rows 2, 4, 6 is not stored").exits(0, "`state` column");
+}
+
+#[test]
 fn a_users_own_trial_numbers_are_not_taken_for_ids() {
     let (study, shell) = start(reaction());
     study.ask(2);

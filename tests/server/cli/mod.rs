@@ -5,7 +5,9 @@
 mod commands;
 mod connecting;
 mod forms;
+mod hints;
 mod manual;
+mod misreadings;
 mod past_data;
 mod relay;
 mod run;

@@ -63,7 +63,7 @@ fn an_edited_result_is_not_taken_for_a_replicate() {
     shell.ok("amend s 3 y=47");
     shell.import("s", &edited).says("3 rows that the study had already");
     // An instrument that writes each day's runs under one name.
-    shell.import("s", "temp,solvent,y\n50,DMF,69").exits(0, "replicates of trials 1").says("1 new trial of past data");
+    shell.import("s", "temp,solvent,y\n50,DMF,69").exits(0, "replicates of trial 1;").says("1 new trial of past data");
     assert_eq!(study.trials().len(), 4);
 }
 
@@ -72,10 +72,11 @@ fn what_may_be_an_edit_or_a_replicate_is_pointed_out() {
     let (_study, shell) = start(reaction());
     let sheet = "temp,solvent,y\n30,DMF,0\n40,DMF,5\n";
     shell.import("s", sheet).exits(0, "");
-    shell.import("s --dry-run", sheet.replace("40", "41")).exits(0, "trials 2 came from this file, and no row has");
-    for (text, words) in
-        [(sheet.replace('5', "6"), "replicates of trials 2"), (sheet.replace("40", "90"), "rows 2 equal")]
-    {
+    shell.import("s --dry-run", sheet.replace("40", "41")).exits(0, "this file gave trial 2, which no row matches");
+    for (text, words) in [
+        (sheet.replace('5', "6"), "replicates of trial 2;"),
+        (sheet.replace("40", "90"), "left out row 2, since another file"),
+    ] {
         shell.write("next.csv", text);
         shell.run("import s next.csv --dry-run").exits(0, words);
     }

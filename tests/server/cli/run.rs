@@ -71,6 +71,26 @@ fn it_stops_if_every_run_fails_and_not_if_some_do() {
 }
 
 #[test]
+fn failures_at_one_point_are_put_down_to_it_only_after_results() {
+    let (_study, shell) = start(reaction());
+    let crash = |options: &str| script(&shell, &format!("--max-failures 4 {options}"), "exit 1").end();
+    let (near, words) = ("--fixed solvent=THF --narrow temp=100..105", "all at about one point, solvent=THF temp=10");
+    assert!(!crash(near).exits(6, "--infeasible-on-failure").err.contains("one point"));
+    script(&shell, "--trials 1", "echo 1").end().exits(0, "");
+    crash(near).exits(6, words).exits(6, "--infeasible-on-failure");
+    assert!(!crash("--fixed solvent=THF").exits(6, "").err.contains("one point"));
+}
+
+#[test]
+fn a_crash_may_count_as_infeasible_and_a_streak_of_them_still_stops_it() {
+    let (study, shell) = start(reaction());
+    let options = "--infeasible-on-failure --trials 3 --max-failures 2";
+    script(&shell, options, "[ $0 = 2 ] && kill -9 $$; echo 1").end().exits(0, "2 completed, 1 infeasible");
+    assert!(study.trials()[1]["note"].text().contains("SIGKILL"));
+    script(&shell, options, "exit 1").end().exits(6, "0 completed, 2 infeasible").exits(6, "--state abandoned");
+}
+
+#[test]
 fn a_slow_result_outlives_quick_failures() {
     let (study, shell) = start(reaction());
     let slow_first = "case $0 in 1) until [ -e go ]; do sleep 0.05; done;; 2|3) exit 1;; esac; echo 1";

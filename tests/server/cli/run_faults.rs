@@ -44,6 +44,27 @@ fn a_signal_hands_the_trials_back() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_hangup_hands_the_trials_back_unless_it_was_ignored() {
+    let (study, mut shell) = start(reaction());
+    // The tests themselves may run under nohup.
+    shell.launcher = vec!["env", "--default-signal=HUP"];
+    let worker = script(&shell, "", LINGERS);
+    wait_for(&shell, "pid-1");
+    worker.signal(Signal::HUP);
+    worker.end().exits(129, "1 abandoned");
+    wait_for_end_of(&shell, 1);
+
+    shell.launcher = vec!["nohup"];
+    let worker = script(&shell, "--trials 2", AWAITS_GO);
+    wait_for(&shell, "pid-2");
+    worker.signal(Signal::HUP);
+    shell.write("go", "");
+    worker.end().exits(0, "2 completed");
+    assert_eq!(fields(&study, "state"), json!(["ABANDONED", "COMPLETED", "COMPLETED"]));
+}
+
+#[test]
 fn the_lease_is_renewed_and_a_trial_closed_elsewhere_is_stopped() {
     let (study, shell) = start(reaction().with(json!({"lease": "3s", "budget": 1})));
     let worker = script(&shell, "", LINGERS);

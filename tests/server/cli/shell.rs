@@ -14,6 +14,8 @@ use crate::harness::*;
 pub struct Shell {
     pub folder: TempDir,
     pub env: Vec<(&'static str, String)>,
+    /// Words before the binary, such as `nohup`.
+    pub launcher: Vec<&'static str>,
 }
 
 /// The study `s` of most tests.
@@ -48,7 +50,7 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) {
 
 impl Shell {
     pub fn at(address: &str) -> Self {
-        Self { folder: TempDir::new().unwrap(), env: vec![("ASKTELL_SERVER", address.into())] }
+        Self { folder: TempDir::new().unwrap(), env: vec![("ASKTELL_SERVER", address.into())], launcher: Vec::new() }
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -63,8 +65,9 @@ impl Shell {
     /// The words of `line`, then `more` as they are.
     pub fn spawn(&self, line: &str, more: &[&str]) -> Running {
         let (out, err) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
-        let mut command = Command::new(env!("CARGO_BIN_EXE_asktell"));
-        command.args(line.split_whitespace()).args(more).current_dir(&self.folder);
+        let mut words = self.launcher.iter().copied().chain([env!("CARGO_BIN_EXE_asktell")]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).args(line.split_whitespace()).args(more).current_dir(&self.folder);
         command.env_clear().env("PATH", env!("PATH")).envs(self.env.clone());
         command.stdin(File::open(self.folder.path().join("stdin")).map_or(Stdio::null(), Stdio::from));
         let child = command.stdout(out.reopen().unwrap()).stderr(err.reopen().unwrap()).spawn().unwrap();
