@@ -98,6 +98,7 @@ def main() -> None:
     parser.add_only()
     parser.add_argument("--tuning", action="store_true", help="the problems to tune on, untimed")
     parser.add_argument("--part", choices=("experiments", "time"), help="run this part only")
+    parser.add_argument("--informed", action="store_true", help="give asktell the reference point")
     parser.add_argument("--record", action="store_true", help="run Optuna and store its curves")
     options = parser.parse_args()
     problems = selected(TUNING if options.tuning else SCORED, options.only)
@@ -108,7 +109,7 @@ def main() -> None:
             "tradeoffs", "optuna", {n: Recording(options.seeds, c) for n, c in measured}
         )
         return
-    ours = partial(ServerTrader, acquisition=options.acquisition)
+    ours = partial(ServerTrader, acquisition=options.acquisition, informed=options.informed)
     targets: dict[str, bool] = {}
     if options.part != "time":
         with Server(options.binary, timed=False) as server:

@@ -10,6 +10,8 @@ pub const OPTIONS: usize = 10_000;
 /// Numbers that describe one option.
 pub const DESCRIPTORS: usize = 4_096;
 pub const CONSTRAINTS: usize = 100;
+/// Of all constraints together.
+pub const COEFFICIENTS: usize = 2_000;
 pub const FORBIDDEN: usize = 10_000;
 pub const OBJECTIVES: usize = 8;
 pub const METRIC_LIMITS: usize = 16;

@@ -2,13 +2,13 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use crate::rank::ranking;
+use crate::rank::{ends, ranking};
 
 /// Up to `most` of the rows that no other dominates, the most balanced first.
 pub fn front(losses: ArrayView2<f64>, most: usize) -> Vec<usize> {
     // Only a row with a lower sum can beat another, so each is compared with the front so far.
     let spans = losses.map_axis(Axis(0), |column| {
-        let (low, high) = column.fold((f64::MAX, f64::MIN), |(low, high), loss| (low.min(*loss), high.max(*loss)));
+        let (low, high) = ends(column.iter().copied());
         (low / 2.0, (high / 2.0 - low / 2.0).max(f64::MIN_POSITIVE))
     });
     let merits = losses.map_axis(Axis(1), |row| {

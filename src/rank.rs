@@ -30,6 +30,11 @@ pub fn highest(scores: ArrayView1<f64>) -> usize {
         .fold(0, |best, index| if scores[index] > scores[best] || scores[best].is_nan() { index } else { best })
 }
 
+/// The lowest and the highest value, with NaN left out.
+pub fn ends(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -100,15 +100,20 @@ class Study:
 
 
 class ServerTrader:
-    """Like the peer, it is given no reference point."""
+    """Like the peer, it is given no reference point, unless it is `informed`."""
 
-    def __init__(self, server: Server, problem: Tradeoff, seed: int, **spec: Any) -> None:
-        objectives = [
+    def __init__(
+        self, server: Server, problem: Tradeoff, seed: int, *, informed: bool = False, **spec: Any
+    ) -> None:
+        objectives: list[dict[str, Any]] = [
             {"name": name, "goal": "MATCH", "target": problem.targets[name]}
             if name in problem.targets
             else {"name": name, "goal": "MINIMIZE"}
             for name in problem.objectives
         ]
+        for objective, worst in zip(objectives, problem.reference, strict=True):
+            if informed and objective["goal"] == "MINIMIZE":
+                objective["reference"] = worst
         limits = [{"metric": name, "max": 0} for name in problem.limits]
         self.problem = problem
         self.study = Study(server, problem, seed, objectives=objectives, limits=limits, **spec)

@@ -1,4 +1,4 @@
-"""Studies of many shapes, each at a small size and at ten times that. No default was tuned on them."""
+"""Studies of many shapes, at a small size and at ten times that. Nothing was tuned on them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

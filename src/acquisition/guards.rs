@@ -86,7 +86,7 @@ impl<'a> Guards<'a> {
     /// The rows at which every limited metric is expected to lie within its limits.
     pub fn within_limits(&self, points: ArrayView2<f64>) -> Vec<usize> {
         let mut rows: Vec<usize> = (0..points.nrows()).collect();
-        for (output, band) in self.outputs.iter().zip(&self.bands).filter(|(_, band)| band.blur == 0.0) {
+        for (output, band) in self.outputs.iter().zip(&self.bands).filter(|(_, band)| band.is_limit()) {
             let means = output.known.means(points);
             rows.retain(|row| (band.low..=band.high).contains(&means[*row]));
         }
@@ -119,6 +119,11 @@ impl<'a> Guards<'a> {
 }
 
 impl Band {
+    /// Only the classifier's is blurred.
+    fn is_limit(&self) -> bool {
+        self.blur == 0.0
+    }
+
     /// With its derivatives in the mean and the variance.
     fn log_chance(&self, mean: f64, variance: f64) -> (f64, f64, f64) {
         let sd = (variance + self.blur).sqrt();

@@ -11,6 +11,7 @@ use super::{
     boxes::{Cell, undominated},
     posterior_rule::PosteriorRule,
     scale::Scale,
+    situation::loss,
 };
 use crate::{gp::Warp, normal::cdf_and_density};
 
@@ -164,8 +165,7 @@ impl Score for LogEhvi {
     }
 
     fn book(&mut self, means: &[f64]) {
-        let loss = |(own, mean): (&Objective, &f64)| own.target.map_or(*mean, |target| (mean - target).abs());
-        let losses: Vec<f64> = self.objectives.iter().zip(means).map(loss).collect();
+        let losses: Vec<f64> = self.objectives.iter().zip(means).map(|(own, mean)| loss(*mean, own.target)).collect();
         self.front.push_row(aview1(&losses)).expect("there is a loss for each objective");
         self.cut();
     }

@@ -35,7 +35,8 @@ fn descend(situation: &Situation, count: usize, random: &mut Random) -> Vec<Walk
     let (search, paths) = (situation.search, Samples::draw(situation, count, random));
     let mut candidates = search.candidates(CANDIDATES, random);
     if candidates.is_empty() {
-        candidates = situation.outputs[0].known.points().to_owned();
+        // The pool is empty, or no allowed point was found. The paths still need somewhere to be lowest.
+        candidates = Array2::zeros((1, candidates.ncols()));
     }
     let (candidates, bar) = situation.guards.likeliest(candidates);
     let heights = -paths.values(candidates.view());

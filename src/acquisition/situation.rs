@@ -8,6 +8,7 @@ use crate::{
     gp::{Gp, Singular, Surrogate, Warp},
     pareto,
     random::Random,
+    rank::ends,
     search::Search,
     space::Space,
     study::Measure,
@@ -48,8 +49,12 @@ impl<'a> Output<'a> {
 
     /// How bad a modelled value is.
     pub fn loss(&self, value: f64) -> f64 {
-        self.target.map_or(value, |target| (value - target).abs())
+        loss(value, self.target)
     }
+}
+
+pub fn loss(value: f64, target: Option<f64>) -> f64 {
+    target.map_or(value, |target| (value - target).abs())
 }
 
 pub struct Situation<'a> {
@@ -139,8 +144,4 @@ impl Situation<'_> {
         }
         variances.sqrt()
     }
-}
-
-fn ends(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)))
 }

@@ -42,7 +42,7 @@ pub struct Rated {
 
 const RECOMMENDED: usize = 5;
 const CANDIDATES: usize = 1024;
-const LARGEST_FRONT: usize = 2000;
+const MOST_SHOWN: usize = 2000;
 
 impl Best {
     pub fn cut_short() -> Warning {
@@ -56,7 +56,7 @@ impl Best {
 impl Engine {
     pub fn best(&self, study: &Study) -> Result<Best, Error> {
         let (spec, mut best) = (&study.spec, Best { observed: observed(study), ..Best::default() });
-        best.warnings.extend((best.observed.len() == LARGEST_FRONT).then(Best::cut_short));
+        best.warnings.extend((best.observed.len() == MOST_SHOWN).then(Best::cut_short));
         if spec.optimised().is_empty() {
             return Ok(best);
         }
@@ -117,8 +117,8 @@ fn observed(study: &Study) -> Vec<Arc<Trial>> {
         spec.measures[optimised[at]].loss(trials[row].metrics[&spec.measures[optimised[at]].name])
     };
     let losses = Array2::from_shape_fn((trials.len(), optimised.len()), loss);
-    let mut front = pareto::front(losses.view(), LARGEST_FRONT);
-    if front.len() < LARGEST_FRONT {
+    let mut front = pareto::front(losses.view(), MOST_SHOWN);
+    if front.len() < MOST_SHOWN {
         front.sort_by(|a, b| losses[[*a, 0]].total_cmp(&losses[[*b, 0]]));
     }
     front.into_iter().map(|row| trials[row].clone()).collect()
@@ -137,7 +137,7 @@ fn recommended<'a>(study: &'a Study, aimed: &[&Model], guards: &Guards) -> impl 
         rows.sort_by_key(|row| feasible.binary_search(row).is_err());
         rows.into_iter().take(RECOMMENDED).collect()
     } else {
-        pareto::front(losses.select(Axis(0), &feasible).view(), LARGEST_FRONT)
+        pareto::front(losses.select(Axis(0), &feasible).view(), MOST_SHOWN)
             .into_iter()
             .map(|row| feasible[row])
             .collect()

@@ -34,6 +34,8 @@ pub struct Distances<'a> {
 const REMEMBERED: usize = 4096;
 /// Of more free points than this, an even share is listed.
 const MOST_LISTED: usize = 4096;
+/// In a space of this many times more points than trials, random draws find new ones easily.
+const SPARSE: usize = 4;
 /// Nearer than this to a completed point, an experiment is the same one but for rounding.
 const SAME: f64 = 1e-6;
 
@@ -96,7 +98,7 @@ impl<'a> Gate<'a> {
         let all = space
             .listed()
             .cloned()
-            .or_else(|| space.list(4 * (self.study.trial_count() + self.chosen.len() + wanted)))?;
+            .or_else(|| space.list(SPARSE * (self.study.trial_count() + self.chosen.len() + wanted)))?;
         let free: Vec<_> = all.rows().into_iter().filter(|row| self.is_new(*row)).collect();
         Some(space.rows(free.iter().step_by(free.len() / MOST_LISTED + 1).flatten().copied().collect()))
     }

@@ -58,12 +58,17 @@ impl Engine {
             })
         };
         let free = ground_on(narrowed.as_ref().unwrap_or(whole));
-        let pinned = Some(&shared)
-            .filter(|shared| !shared.is_empty() && count > 1)
-            .and_then(|shared| shared::pinned(&free, shared, rule, count));
+        let is_shared = !shared.is_empty() && count > 1;
+        let pinned = is_shared.then(|| shared::pinned(&free, &shared, rule, count, is_wanted)).flatten();
         let ground = pinned.as_ref().map_or(free.clone(), &mut ground_on);
-        let Batch { chosen, fault: later, .. } = Batch::of(&ground, rule, count, is_wanted);
-        Ok(Proposal::new(study, &models, chosen, fault.or(later)))
+        let possible = if is_shared && pinned.is_none() { 0 } else { count };
+        let Batch { chosen, fault: later, .. } = Batch::of(&ground, rule, possible, is_wanted);
+        let mut proposal = Proposal::new(study, &models, chosen, fault.or(later));
+        if proposal.suggestions.len() < count && (is_shared || narrowed.is_some()) {
+            let message = "fixed, narrow or shared leaves too few points; the rest of the space may have more";
+            proposal.warnings.push(Warning::general("narrowed_space_exhausted", message));
+        }
+        Ok(proposal)
     }
 }
 

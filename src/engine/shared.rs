@@ -16,13 +16,21 @@ const FEW: u64 = 12;
 /// A setting is judged by this many of the batch's points. Later ones add little.
 const JUDGED: usize = 24;
 
-/// The space with the shared parameters pinned, unless no point is left.
-pub fn pinned(ground: &Ground, shared: &[usize], rule: Option<&Rule>, count: usize) -> Option<Space> {
+/// The space with the shared parameters pinned, unless no point is left or the caller has given up.
+pub fn pinned(
+    ground: &Ground,
+    shared: &[usize],
+    rule: Option<&Rule>,
+    count: usize,
+    is_wanted: &dyn Fn() -> bool,
+) -> Option<Space> {
     let spaces = settings(ground, shared, rule).into_iter().map(|values| {
         let pin = |(position, value): (&usize, f64)| (*position, ground.space.axes()[*position].only([value].into()));
         ground.space.narrowed(&shared.iter().zip(values).map(pin).collect::<Vec<(usize, Axis)>>())
     });
-    let judged = spaces.map(|space| (merit(&Ground { space: &space, ..ground.clone() }, rule, count), space));
+    let judged = spaces
+        .take_while(|_| is_wanted())
+        .map(|space| (merit(&Ground { space: &space, ..ground.clone() }, rule, count), space));
     // Of equal settings, the first is the one that the opening design came to.
     judged.min_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal)).map(|(_, space)| space)
 }

@@ -89,7 +89,7 @@ impl Service {
             check(&study.spec.with(&revision.fields, &revision.spec)?)?;
             study.judge_update(&revision)
         };
-        self.change(study, request, true, judge, |_, after, _| after.update_warnings()).await
+        self.change(study, request, true, judge, |before, after, _| after.update_warnings(before)).await
     }
 
     pub async fn add_candidates(self: &Arc<Self>, study: &str, points: Vec<Written>) -> Result<Answer, Error> {

@@ -128,7 +128,7 @@ impl Axis {
                 Err(format!("{written} must be above 0 on a log scale"))
             }
             Some(number) if number.is_finite() => Ok(number),
-            _ => Err(format!("{written} is not a finite number; write one such as 60 or 0.5")),
+            _ => Err(format!("{written} is not a finite number; {}", written.cure("write one such as 60 or 0.5"))),
         }
     }
 

@@ -7,6 +7,7 @@ use ndarray::{Array1, Array2, Axis};
 use crate::{
     invalid::{Invalid, quoted, require},
     limits::{self, check_count},
+    rank::ends,
 };
 
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub struct Descriptors {
 }
 
 /// Each trait has a lengthscale to fit. More descriptors than this are replaced by their principal components.
-const MOST_TRAITS: usize = 8;
+const TRAITS_PER_OPTION: usize = 8;
 const POWER_STEPS: usize = 24;
 
 impl Descriptors {
@@ -57,14 +58,14 @@ impl Descriptors {
 fn traits(rows: &[Option<&Vec<f64>>], width: usize) -> Array2<f64> {
     let table =
         spanned(Array2::from_shape_fn((rows.len(), width), |(row, at)| rows[row].map_or(f64::NAN, |row| row[at])));
-    if table.ncols() > MOST_TRAITS { spanned(principal_components(table)) } else { table }
+    if table.ncols() > TRAITS_PER_OPTION { spanned(principal_components(table)) } else { table }
 }
 
 /// Scales each column to run from -1 to 1, and drops those that do not vary.
 fn spanned(mut table: Array2<f64>) -> Array2<f64> {
     let mut kept = Vec::new();
     for (index, mut column) in table.columns_mut().into_iter().enumerate() {
-        let (low, high) = column.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(*x), high.max(*x)));
+        let (low, high) = ends(column.iter().copied());
         let (middle, half) = (low.midpoint(high), high / 2.0 - low / 2.0);
         column.mapv_inplace(|value| if value.is_nan() { 0.0 } else { (value - middle) / half });
         kept.extend((half > 0.0).then_some(index));
@@ -77,7 +78,7 @@ fn principal_components(table: Array2<f64>) -> Array2<f64> {
     let mut rest = (&table - table.mean_axis(Axis(0)).unwrap_or_default()) / table.std_axis(Axis(0), 0.0);
     let mut components = Array2::zeros((rest.nrows(), 0));
     let length = |vector: &Array1<f64>| vector.dot(vector).sqrt();
-    for _ in 0..MOST_TRAITS {
+    for _ in 0..TRAITS_PER_OPTION {
         let columns = rest.columns().into_iter().map(|column| column.to_owned());
         let longest = columns.max_by(|a, b| length(a).total_cmp(&length(b)));
         let Some(mut scores) = longest.filter(|column| length(column) > 1e-6) else { break };

@@ -6,7 +6,7 @@ use std::{
     ops::{ControlFlow, Range},
 };
 
-use super::{Axis, Space, linear::ROUNDING};
+use super::{Axis, Space};
 
 pub struct Lattice<'a> {
     space: &'a Space,
@@ -37,13 +37,13 @@ impl<'a> Lattice<'a> {
     pub fn restricted(space: &'a Space) -> Self {
         let (restrictions, axes) = (&space.restrictions, &space.axes);
         let mut order = restrictions.constrained.clone();
-        order.extend(restrictions.forbidden.iter().flat_map(|pattern| &pattern.positions));
+        order.extend(&restrictions.forbidden.positions);
         order.retain(|position| axes[*position].count().is_some());
         order.sort_unstable();
         order.dedup();
         let jump = |position: usize| {
             let ((low, high), count) = (axes[position].ends(), axes[position].count().unwrap_or(1));
-            let term = terms(space, position).next().filter(|_| count > 1);
+            let term = restrictions.naming[position].first().filter(|_| count > 1);
             term.map_or(f64::MAX, |(_, coefficient)| coefficient.abs() * (high - low) / (count - 1) as f64)
         };
         order.sort_by_cached_key(|position| Reverse(jump(*position).to_bits()));
@@ -63,7 +63,7 @@ impl<'a> Lattice<'a> {
     fn descend<T>(&self, depth: usize, walk: &mut Walk<T>) -> Flow<T> {
         let Some(&position) = self.order.get(depth) else { return (walk.visit)(&walk.values) };
         let (axis, whole) = (&self.space.axes[position], walk.spans[position]);
-        let (low, high) = self.allowed(position, &walk.spans);
+        let (low, high) = self.space.allowed(position, &walk.spans);
         let Range { start: first, end } = axis.indices_between(low, high);
         if first >= end {
             return ControlFlow::Continue(());
@@ -75,41 +75,12 @@ impl<'a> Lattice<'a> {
             let Some(left) = walk.steps_left.checked_sub(1) else { return ControlFlow::Break(None) };
             let value = axis.value_at(index);
             (walk.steps_left, walk.values[position], walk.spans[position]) = (left, value, (value, value));
-            if !self.completes_forbidden(position, walk) {
+            let is_set = |at: usize| walk.spans[at].0 == walk.spans[at].1;
+            if !self.space.restrictions.forbidden.matches_at(position, &walk.values, &is_set) {
                 self.descend(depth + 1, walk)?;
             }
         }
         walk.spans[position] = whole;
         ControlFlow::Continue(())
     }
-
-    /// The values for which each constraint, taken alone, can still be met.
-    fn allowed(&self, position: usize, spans: &[(f64, f64)]) -> (f64, f64) {
-        terms(self.space, position).fold(spans[position], |(low, high), (row, coefficient)| {
-            let row = &self.space.restrictions.linear[row];
-            let (mut least, mut most) = (-ROUNDING * row.size, ROUNDING * row.size);
-            for (other, weight) in row.terms.iter().filter(|term| term.0 != position) {
-                let (a, b) = (weight * spans[*other].0, weight * spans[*other].1);
-                (least, most) = (least + a.min(b), most + a.max(b));
-            }
-            let (a, b) = ((row.min - most) / coefficient, (row.max - least) / coefficient);
-            (low.max(a.min(b)), high.min(a.max(b)))
-        })
-    }
-
-    fn completes_forbidden<T>(&self, position: usize, walk: &Walk<T>) -> bool {
-        let is_set = |at: &usize| walk.spans[*at].0 == walk.spans[*at].1;
-        let mut patterns = self.space.restrictions.forbidden.iter();
-        patterns.any(|pattern| {
-            pattern.positions.contains(&position)
-                && pattern.positions.iter().all(is_set)
-                && pattern.matches(&walk.values)
-        })
-    }
-}
-
-/// The constraints that name this parameter, with its coefficient in each.
-fn terms(space: &Space, position: usize) -> impl Iterator<Item = (usize, f64)> {
-    let rows = space.restrictions.linear.iter().enumerate();
-    rows.filter_map(move |(index, row)| Some((index, row.terms.iter().find(|term| term.0 == position)?.1)))
 }

@@ -22,12 +22,16 @@ pub struct Linear {
     pub terms: Vec<(usize, f64)>,
     pub min: f64,
     pub max: f64,
-    /// The most that the terms' sizes can add up to. Rounding errors are relative to it.
+    /// The most that the terms' sizes can add up to.
     pub size: f64,
+    /// The share of its size by which a suggestion may miss it: 0.33 + 0.56 + 0.11 is not 1 in doubles.
+    pub tolerance: f64,
 }
 
-/// A suggestion may miss a constraint by this share of its size: 0.33 + 0.56 + 0.11 is not 1 in doubles.
-pub const ROUNDING: f64 = 1e-13;
+/// The tolerance where real parameters are solved for. Values on a grid are only added up.
+const SOLVED: f64 = 1e-13;
+/// Solving loses digits relative to the ranges, but a point far smaller than those must still obey.
+const LARGEST_LOSS: f64 = 1e4;
 
 impl LinearConstraint {
     pub(super) fn check(&self, space: &Space) -> Result<Linear, Invalid> {
@@ -48,19 +52,44 @@ impl LinearConstraint {
         }
         let (min, max) = (self.min.unwrap_or(f64::NEG_INFINITY), self.max.unwrap_or(f64::INFINITY));
         require!(min <= max, "min", "{min:?} must not be above max, {max:?}");
-        Ok(Linear { terms, min, max, size })
+        require!(min <= 2.0 * size, "min", "{min:?} is beyond what the bounds allow, which leaves no point; lower it");
+        require!(max >= -2.0 * size, "max", "{max:?} is beyond what the bounds allow, which leaves no point; raise it");
+        let is_on_grid = terms.iter().all(|(position, _)| space.axes[*position].count().is_some());
+        let tolerance = if is_on_grid { SOLVED.min(4.0 * (terms.len() + 2) as f64 * f64::EPSILON) } else { SOLVED };
+        Ok(Linear { terms, min, max, size, tolerance })
     }
 }
 
 impl Linear {
+    pub fn sum(&self, values: &[f64]) -> f64 {
+        self.products(values).sum()
+    }
+
+    fn products(&self, values: &[f64]) -> impl Iterator<Item = f64> {
+        self.terms.iter().map(|(position, coefficient)| coefficient * values[*position])
+    }
+
     /// Whether it holds, to within this share of its size.
     pub fn holds(&self, values: &[f64], tolerance: f64) -> bool {
-        let sum: f64 = self.terms.iter().map(|(position, coefficient)| coefficient * values[*position]).sum();
-        (self.min - tolerance * self.size..=self.max + tolerance * self.size).contains(&sum)
+        let size: f64 = self.products(values).map(f64::abs).sum();
+        let slack = tolerance * self.size.min(LARGEST_LOSS * size);
+        (self.min - slack..=self.max + slack).contains(&self.sum(values))
     }
 
     pub fn is_equality(&self) -> bool {
-        self.max - self.min <= 100.0 * ROUNDING * self.size
+        self.max - self.min <= 100.0 * SOLVED * self.max.abs().min(self.min.abs())
+    }
+
+    /// The values of one of its parameters for which it can be met, with the others anywhere in their spans.
+    pub fn allows(&self, (position, coefficient): (usize, f64), spans: &[(f64, f64)]) -> (f64, f64) {
+        let (mut least, mut most, mut size) = (0.0, 0.0, self.min.abs().min(self.max.abs()));
+        for (other, weight) in self.terms.iter().filter(|term| term.0 != position) {
+            let (a, b) = (weight * spans[*other].0, weight * spans[*other].1);
+            (least, most, size) = (least + a.min(b), most + a.max(b), size + a.abs().max(b.abs()));
+        }
+        let slack = self.tolerance * self.size.min(2.0 * size);
+        let (a, b) = ((self.min - most - slack) / coefficient, (self.max - least + slack) / coefficient);
+        (a.min(b), a.max(b))
     }
 
     /// The sum as `normal · shares + offset`, where the parameters at these ascending positions are each a

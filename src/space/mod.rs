@@ -10,6 +10,7 @@ mod forbidden;
 mod grid;
 mod lattice;
 mod linear;
+mod listing;
 mod metric;
 mod narrow;
 mod options;
@@ -59,8 +60,11 @@ pub struct Space {
     restrictions: Arc<Restrictions>,
     /// The only points that may be suggested, as coordinates.
     pool: Option<Arc<Array2<f64>>>,
+    /// Members of the pool that their coordinates decode to something else, which differs only by rounding.
+    aliases: Arc<HashMap<Point, Point>>,
     /// These follow from the rest, and are made when first needed.
     polytope: OnceLock<Option<Arc<Polytope>>>,
+    reach: OnceLock<Vec<(f64, f64)>>,
     listed: OnceLock<Option<Arc<Array2<f64>>>>,
 }
 
@@ -83,14 +87,23 @@ impl Space {
             axes,
             restrictions: Arc::default(),
             pool: None,
+            aliases: Arc::default(),
             polytope: OnceLock::new(),
+            reach: OnceLock::new(),
             listed: OnceLock::new(),
         })
     }
 
     /// The same parameters and restrictions, with other values allowed.
     fn with(&self, axes: Vec<Axis>, pool: Option<Array2<f64>>) -> Self {
-        Self { axes, pool: pool.map(Arc::new), polytope: OnceLock::new(), listed: OnceLock::new(), ..self.clone() }
+        Self {
+            axes,
+            pool: pool.map(Arc::new),
+            polytope: OnceLock::new(),
+            reach: OnceLock::new(),
+            listed: OnceLock::new(),
+            ..self.clone()
+        }
     }
 
     /// The position of the parameter with this name.
@@ -145,7 +158,8 @@ impl Space {
     }
 
     pub fn decode<'a>(&self, coordinates: impl IntoIterator<Item = &'a f64>) -> Point {
-        self.axes.iter().zip(coordinates).map(|(axis, coordinate)| axis.decode(*coordinate)).collect()
+        let point = self.axes.iter().zip(coordinates).map(|(axis, coordinate)| axis.decode(*coordinate)).collect();
+        self.aliases.get(&point).cloned().unwrap_or(point)
     }
 
     /// Cuts coordinates that are listed point after point into rows.

@@ -76,7 +76,11 @@ impl Axis {
         let value = self.read(written)?;
         self.as_suggested(value).ok_or_else(|| {
             let nearest = self.write(self.decode(self.encode(value)));
-            format!("{written} is not a value that may be suggested; use one such as {nearest}, or see UpdateStudy")
+            let (low, high) = self.ends();
+            let bounds = if self.is_categorical() { String::new() } else { format!(" from {low:?} to {high:?},") };
+            format!(
+                "{written} is not a value that may be suggested; use one{bounds} such as {nearest}, or see UpdateStudy"
+            )
         })
     }
 
@@ -93,11 +97,23 @@ impl Axis {
             ));
         }
         let (min, max) = (min.clamp(range.min, range.max), max.clamp(range.min, range.max));
-        let is_whole = matches!((self, &tighter.kind), (Self::Continuous(_), Kind::Integer(_)));
+        let has_fractions =
+            self.count().is_none_or(|count| (0..count.min(2)).any(|index| self.value_at(index).fract() != 0.0));
+        let has_own_grid = step.is_some()
+            || (matches!(tighter.kind, Kind::Integer(_)) && (has_fractions || matches!(self, Self::Levels(..))));
+        let own = || tighter.axis(None).map_err(|error| error.to_string());
         let axis = match self {
             _ if min == max => return self.of([Value::Number(min)]),
-            Self::Continuous(_) | Self::Stepped(..) if step.is_some() || is_whole => {
-                let own = tighter.axis(None).map_err(|error| error.to_string())?;
+            Self::Levels(_, levels) if has_own_grid => {
+                let own = own()?;
+                return self.of(levels
+                    .iter()
+                    .filter(|level| own.as_suggested(**level).is_some())
+                    .copied()
+                    .map(Value::Number));
+            }
+            _ if has_own_grid => {
+                let own = own()?;
                 (0..2).try_for_each(|index| self.allowed(&Value::Number(own.value_at(index))).map(drop))?;
                 own
             }

@@ -25,6 +25,8 @@ struct Known {
     /// The declared options, then those that an earlier spec had.
     names: Vec<String>,
     indices: HashMap<String, usize>,
+    /// By the bits of a number: the option that spells it, unless several do.
+    numbers: HashMap<u64, Option<usize>>,
     descriptors: Option<Descriptors>,
 }
 
@@ -50,10 +52,16 @@ impl Options {
                 names.push(name.clone());
             }
         }
+        let mut numbers = HashMap::new();
+        for (index, number) in
+            names.iter().enumerate().filter_map(|(index, name)| Some((index, name.parse::<f64>().ok()?)))
+        {
+            numbers.entry((number + 0.0).to_bits()).and_modify(|only| *only = None).or_insert(Some(index));
+        }
         let earlier = earlier.and_then(|earlier| earlier.known.descriptors.as_ref());
         let descriptors = Descriptors::new(descriptors, &names, declared.len(), earlier)?;
         let open = (0..declared.len()).map(|index| index as f64).collect();
-        Ok(Self { known: Arc::new(Known { names, indices, descriptors }), open })
+        Ok(Self { known: Arc::new(Known { names, indices, numbers, descriptors }), open })
     }
 
     /// How many options a result may have, open or not.
@@ -80,13 +88,12 @@ impl Options {
 
     /// A number stands for the option that spells it: 3 for "3", or else for a lone "3.0".
     pub(super) fn read(&self, written: &Value) -> Result<f64, String> {
-        let Known { names, indices, .. } = &*self.known;
+        let Known { names, indices, numbers, .. } = &*self.known;
         let index = match written {
             Value::Text(text) => indices.get(text).copied(),
-            Value::Number(number) => indices.get(&number.to_string()).copied().or_else(|| {
-                let mut equal = (0..names.len()).filter(|&index| names[index].parse() == Ok(*number));
-                equal.next().filter(|_| equal.next().is_none())
-            }),
+            Value::Number(number) => {
+                indices.get(&number.to_string()).copied().or_else(|| *numbers.get(&(number + 0.0).to_bits())?)
+            }
         };
         let open = || choices(self.open.iter().map(|index| &names[*index as usize]));
         index.map(|index| index as f64).ok_or_else(|| format!("{written} is not an option; use one of {}", open()))

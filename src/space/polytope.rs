@@ -37,12 +37,12 @@ impl Polytope {
     pub fn new(space: &Space) -> Option<Self> {
         let (linear, positions) = (&space.restrictions.linear, space.constrained());
         linear.first()?;
-        let ends: Vec<(f64, f64)> = positions.iter().map(|position| space.axes[*position].ends()).collect();
+        let ends: Vec<(f64, f64)> = positions.iter().map(|position| space.reach()[*position]).collect();
         let mut bounds: Vec<(f64, f64)> = ends.iter().map(|(low, high)| (0.0, f64::from(high > low))).collect();
         let mut equations = Array2::zeros((linear.len(), positions.len() + linear.len()));
         for (index, (row, mut equation)) in linear.iter().zip(equations.rows_mut()).enumerate() {
             let (normal, offset) = row.in_shares(positions, &ends);
-            let scale = normal.fold((STILL * row.size).max(f64::MIN_POSITIVE), |most, term| most.max(term.abs()));
+            let scale = normal.fold((STILL * offset.abs()).max(f64::MIN_POSITIVE), |most, term| most.max(term.abs()));
             equation.slice_mut(s![..positions.len()]).assign(&(normal / scale));
             equation[positions.len() + index] = -1.0;
             bounds.push(((row.min - offset) / scale, (row.max - offset) / scale));
@@ -67,7 +67,7 @@ impl Polytope {
             moves.iter().for_each(|next| self.redraw(next, &mut point, random.random()));
         }
         for (position, share) in space.constrained().iter().zip(point) {
-            let (axis, (low, high)) = (&space.axes[*position], space.axes[*position].ends());
+            let (axis, (low, high)) = (&space.axes[*position], space.reach()[*position]);
             coordinates[*position] = axis.encode((low + share * (high - low)).clamp(low, high));
         }
     }

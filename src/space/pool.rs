@@ -2,6 +2,8 @@
 //!
 //! Each numeric axis keeps just the values that its members have, so their coordinates decode exactly.
 
+use std::sync::Arc;
+
 use ndarray::{Array2, ArrayView1};
 
 use super::{Axis, Point, Space};
@@ -24,7 +26,13 @@ impl Space {
         };
         let axes =
             parallel::map(self.axes.iter().enumerate().collect(), 100 * members.len() * self.dimensions(), levels);
-        self.with(axes, Some(self.encode(members)))
+        let mut space = self.with(axes, Some(self.encode(members.iter().copied())));
+        if space.axes.iter().any(has_twins) {
+            let decoded = space.pool().into_iter().flat_map(|pool| pool.rows()).map(|row| space.decode(row));
+            let aliases = decoded.zip(members).filter(|(decoded, member)| decoded != *member);
+            space.aliases = Arc::new(aliases.map(|(decoded, member)| (decoded, member.clone())).collect());
+        }
+        space
     }
 
     /// The members' coordinates.
@@ -48,4 +56,13 @@ impl Space {
             |row: &ArrayView1<f64>| kept.iter().all(|(position, coordinates)| is_among(coordinates, row[*position]));
         self.with(axes, Some(self.rows(pool.rows().into_iter().filter(is_kept).flatten().copied().collect())))
     }
+}
+
+/// Whether two values, such as 0.3 and 0.1 + 0.2, are too close for their coordinates to tell apart.
+fn has_twins(axis: &Axis) -> bool {
+    let Axis::Levels(_, levels) = axis else { return false };
+    let is_close = |pair: &&[f64]| {
+        pair[1] - pair[0] < 1e-12 * pair[1].abs() || axis.encode(pair[1]) - axis.encode(pair[0]) < 1e-12
+    };
+    levels.windows(2).filter(is_close).flatten().any(|level| axis.decode(axis.encode(*level)) != *level)
 }

@@ -5,18 +5,20 @@
 
 use ndarray::{Array1, Zip};
 
-use super::{
-    Space,
-    linear::{Linear, ROUNDING},
-};
+use super::{Space, linear::Linear};
 
 /// Says whether the parameter at a position may move.
 pub type Moves<'a> = &'a dyn Fn(usize) -> bool;
 
 const MOST_SWEEPS: usize = 100;
-/// An inequality is met by this share of its size, so that it also holds when a user adds up the doubles.
-/// It is within the rounding that is allowed, since two inequalities may leave no room between them.
-const MARGIN: f64 = ROUNDING / 4.0;
+/// These are shares of a constraint's tolerance. An inequality is met by a margin, so that it also holds when a user
+/// adds up the doubles. Two that leave no room between them then never both settle, and a near miss must do.
+const MARGIN: f64 = 0.25;
+const MET: f64 = 0.02;
+const NEARLY_MET: f64 = 0.6;
+/// Pushes that change by less than these have all but stopped, or stopped.
+const CREEPING: f64 = 1e-11;
+const STOPPED: f64 = 1e-15;
 /// The step, in shares of a range, by which the constraints that hold a point back are found.
 const FEELER: f64 = 1e-5;
 
@@ -45,7 +47,7 @@ impl Space {
         let from = self.relaxed(coordinates, moves);
         // For each moving parameter: the change of value that one unit of gradient asks for, and its range.
         let rate = |position: &usize| {
-            let (axis, (low, high)) = (&self.axes[*position], self.axes[*position].ends());
+            let (axis, (low, high)) = (&self.axes[*position], self.reach()[*position]);
             let rate = (high - low) * ((high - low) / axis.range()?.stretch(from[*position]));
             (moves(*position) && high > low).then_some((*position, rate, high - low))
         };
@@ -70,7 +72,7 @@ impl Space {
 
     fn project_values(&self, values: &mut [f64], moves: Moves) {
         let (linear, positions) = (&self.restrictions.linear, self.constrained());
-        let span = |at: &usize| if moves(*at) { self.axes[*at].ends() } else { (values[*at], values[*at]) };
+        let span = |at: &usize| if moves(*at) { self.reach()[*at] } else { (values[*at], values[*at]) };
         let spans: Vec<(f64, f64)> = positions.iter().map(span).collect();
         let share = |(at, (low, high)): (&usize, &(f64, f64))| {
             if high > low { (values[*at] - low) / (high - low) } else { 0.0 }
@@ -82,8 +84,8 @@ impl Space {
             for ((position, (low, high)), share) in positions.iter().zip(&spans).zip(&unclamped) {
                 values[*position] = if *share >= 1.0 { *high } else { (low + share * (high - low)).clamp(*low, *high) };
             }
-            let tolerance = ROUNDING * if moved < 1e-11 { 0.6 } else { 0.02 };
-            if moved < 1e-15 || linear.iter().all(|row| row.holds(values, tolerance)) {
+            let tolerance = if moved < CREEPING { NEARLY_MET } else { MET };
+            if moved < STOPPED || linear.iter().all(|row| row.holds(values, tolerance * row.tolerance)) {
                 break;
             }
         }
@@ -97,7 +99,7 @@ fn rows(linear: &[Linear], positions: &[usize], spans: &[(f64, f64)]) -> Vec<Row
     let (mut rows, mut kept_equalities): (Vec<Row>, usize) = (Vec::new(), 0);
     for given in equalities.into_iter().chain(others) {
         let (mut normal, mut offset) = given.in_shares(positions, spans);
-        let before = normal.dot(&normal).sqrt();
+        let (before, size) = (normal.dot(&normal).sqrt(), given.size.min(normal.abs().sum() + offset.abs()));
         for equality in &rows[..kept_equalities] {
             let overlap = normal.dot(&equality.normal);
             normal.scaled_add(-overlap, &equality.normal);
@@ -105,7 +107,8 @@ fn rows(linear: &[Linear], positions: &[usize], spans: &[(f64, f64)]) -> Vec<Row
         }
         let length = normal.dot(&normal).sqrt();
         if length > 1e-10 * before {
-            let margin = if given.is_equality() { (given.max - given.min) / 2.0 } else { MARGIN * given.size };
+            let margin =
+                if given.is_equality() { (given.max - given.min) / 2.0 } else { MARGIN * given.tolerance * size };
             let (min, max) = ((given.min + margin - offset) / length, (given.max - margin - offset) / length);
             rows.push(Row { normal: normal / length, min, max: max.max(min), push: 0.0 });
             kept_equalities += usize::from(given.is_equality());
@@ -122,7 +125,7 @@ impl Row {
             Zip::from(&*point).and(&self.normal).fold(0.0, |sum, x, a| sum + a * (x + push * a).clamp(0.0, 1.0))
         };
         let (now, earlier) = (sum(0.0), self.push);
-        let wanted = now.clamp(self.min, self.max);
+        let wanted = now.max(self.min).min(self.max);
         self.push = 0.0;
         if wanted != now {
             // The sum is a rising broken line in the push, with a corner wherever a parameter meets a bound.
@@ -134,7 +137,7 @@ impl Row {
             let (low, high) = (sum(left), sum(right));
             let (near, at_near) = if left.abs() < right.abs() { (left, low) } else { (right, high) };
             let reach = if high > low { (wanted - at_near) / (high - low) * (right - left) } else { 0.0 };
-            self.push = (near + reach).clamp(left, right);
+            self.push = (near + reach).max(left).min(right);
         }
         point.scaled_add(self.push, &self.normal);
         (self.push - earlier).abs()

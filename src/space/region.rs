@@ -21,6 +21,8 @@ pub struct Region<'a> {
 
 /// A point of the opening design becomes the nearest of this many members of a pool.
 const STAND_INS: usize = 4;
+/// A region may hold few of a pool's members, so this many are drawn for each that is wanted.
+const POOL_DRAWS: usize = 8;
 /// How often a forbidden draw is repeated before it is moved to the nearest allowed point.
 const REDRAWS: usize = 4;
 
@@ -70,8 +72,9 @@ impl<'a> Region<'a> {
     /// Allowed points, evenly spread: `count` of them, or fewer where they are hard to find.
     pub fn uniform(&self, count: usize, random: &mut Random) -> Array2<f64> {
         if let Some(pool) = self.space.pool() {
-            let members =
-                (0..8 * count).take_while(|_| !pool.is_empty()).map(|_| pool.row(random.random_range(0..pool.nrows())));
+            let members = (0..POOL_DRAWS * count)
+                .take_while(|_| !pool.is_empty())
+                .map(|_| pool.row(random.random_range(0..pool.nrows())));
             return self.space.rows(members.filter(|row| self.contains(*row)).take(count).flatten().copied().collect());
         }
         let draws = (0..count).filter_map(|_| self.stand_in(self.in_box(random), random));

@@ -2,56 +2,58 @@
 
 use std::{ops::ControlFlow, sync::Arc};
 
-use ndarray::Array2;
-
 use super::{
-    Axis, Point, Region, Space,
-    forbidden::{Combination, Pattern},
+    Axis, Point, Space,
+    forbidden::{Combination, Forbidden},
     lattice::Lattice,
-    linear::{Linear, LinearConstraint, ROUNDING},
+    linear::{Linear, LinearConstraint},
     polytope::Polytope,
 };
 use crate::{
     invalid::Invalid,
     limits::{self, check_count},
-    random::{Purpose, stream},
 };
 
 #[derive(Debug, Default)]
 pub struct Restrictions {
     pub linear: Vec<Linear>,
-    pub forbidden: Vec<Pattern>,
+    pub forbidden: Forbidden,
     /// The positions of the parameters in any linear constraint, in ascending order.
     pub constrained: Vec<usize>,
+    /// By position: the constraints that name the parameter, with its coefficient in each.
+    pub naming: Vec<Vec<(usize, f64)>>,
 }
 
-/// A space of up to this many points is listed, and searched by scoring them all.
-const LISTED: usize = 4096;
 /// A reported point may miss a constraint by this share of its size, as a number cut to ten digits does.
 const REPORTED: f64 = 1e-9;
-/// Grid values that are tried to settle one point, and for each point of a list.
+/// Grid values that are tried to settle one point.
 const SETTLING_STEPS: usize = 512;
-const LISTING_STEPS: usize = 64;
-/// A space in which this many draws find no point counts as empty.
-const PROBES: usize = 128;
+const SLIVER: f64 = 1e-3;
 
 impl Space {
     pub fn restricted(self, constraints: &[LinearConstraint], forbidden: &[Combination]) -> Result<Self, Invalid> {
         check_count("constraints", constraints.len(), limits::CONSTRAINTS)?;
+        check_count(
+            "constraints.coefficients",
+            constraints.iter().map(|each| each.coefficients.len()).sum(),
+            limits::COEFFICIENTS,
+        )?;
         check_count("forbidden", forbidden.len(), limits::FORBIDDEN)?;
         let check = |(index, constraint): (usize, &LinearConstraint)| {
             constraint.check(&self).map_err(|error| error.within(format!("constraints[{index}]")))
         };
         let linear: Vec<Linear> = constraints.iter().enumerate().map(check).collect::<Result<_, _>>()?;
-        let is_constrained =
-            |position: &usize| linear.iter().flat_map(|row| &row.terms).any(|term| term.0 == *position);
-        let constrained = (0..self.dimensions()).filter(is_constrained).collect();
-        let forbidden = Pattern::group(forbidden, &self)?;
-        Ok(Self { restrictions: Arc::new(Restrictions { linear, forbidden, constrained }), ..self })
+        let mut naming = vec![Vec::new(); self.dimensions()];
+        for (index, row) in linear.iter().enumerate() {
+            row.terms.iter().for_each(|(position, coefficient)| naming[*position].push((index, *coefficient)));
+        }
+        let constrained = (0..self.dimensions()).filter(|position| !naming[*position].is_empty()).collect();
+        let forbidden = Forbidden::new(forbidden, &self)?;
+        Ok(Self { restrictions: Arc::new(Restrictions { linear, forbidden, constrained, naming }), ..self })
     }
 
     pub fn is_restricted(&self) -> bool {
-        !self.restrictions.linear.is_empty() || !self.restrictions.forbidden.is_empty()
+        !self.restrictions.linear.is_empty() || !self.restrictions.forbidden.positions.is_empty()
     }
 
     /// The positions of the parameters in any linear constraint.
@@ -59,18 +61,13 @@ impl Space {
         &self.restrictions.constrained
     }
 
-    /// Whether no point can be found that obeys the restrictions.
-    pub fn is_empty(&self) -> bool {
-        let mut random = stream(0, Purpose::StandIn, 0);
-        self.is_restricted()
-            && (0..PROBES).all(|_| Region::whole(self).uniform(1, &mut random).is_empty())
-            && self.listed().is_none_or(|all| all.is_empty())
-    }
-
     /// The first restriction that a reported point breaks, as a message names it.
     pub fn broken_by(&self, point: &Point) -> Option<String> {
         match self.restrictions.linear.iter().position(|row| !row.holds(point, REPORTED)) {
-            Some(index) => Some(format!("constraints[{index}]")),
+            Some(index) => Some(format!(
+                "constraints[{index}], with a sum of {}",
+                self.restrictions.linear[index].sum(point) as f32
+            )),
             None => self.is_forbidden(point).then(|| "an entry of forbidden".into()),
         }
     }
@@ -86,11 +83,11 @@ impl Space {
     }
 
     pub fn obeys(&self, values: &[f64]) -> bool {
-        self.restrictions.linear.iter().all(|row| row.holds(values, ROUNDING)) && !self.is_forbidden(values)
+        self.restrictions.linear.iter().all(|row| row.holds(values, row.tolerance)) && !self.is_forbidden(values)
     }
 
     pub(super) fn is_forbidden(&self, values: &[f64]) -> bool {
-        self.restrictions.forbidden.iter().any(|pattern| pattern.matches(values))
+        self.restrictions.forbidden.matches(values)
     }
 
     /// A point near these coordinates that obeys the restrictions, unless none is found. It projects onto the
@@ -120,37 +117,29 @@ impl Space {
         };
         let mut inside: Vec<f64> = self.axes.iter().zip(coordinates).map(inside).collect();
         self.project(&mut inside, &|_| true);
-        (self.restrictions.forbidden.is_empty() || !self.is_forbidden(&self.decode(&inside))).then_some(inside)
+        (self.restrictions.forbidden.positions.is_empty() || !self.is_forbidden(&self.decode(&inside)))
+            .then_some(inside)
     }
 
-    /// Every allowed point, as coordinates, if there are at most `most`.
-    pub fn list(&self, most: usize) -> Option<Array2<f64>> {
-        if let Some(pool) = self.pool() {
-            return (pool.nrows() <= most).then(|| pool.clone());
-        }
-        let is_finite = self.axes.iter().all(|axis| axis.count().is_some());
-        if !is_finite || (!self.is_restricted() && self.size().is_none_or(|size| size > most)) {
-            return None;
-        }
-        let mut coordinates = Vec::new();
-        let mut keep = |values: &[f64]| {
-            if self.obeys(values) {
-                coordinates.extend(self.axes.iter().zip(values).map(|(axis, value)| axis.encode(*value)));
-            }
-            if coordinates.len() > most * values.len() {
-                ControlFlow::Break(None::<()>)
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        let lowest: Vec<f64> = self.axes.iter().map(|axis| axis.ends().0).collect();
-        let steps = (most + 1) * LISTING_STEPS.max(self.dimensions());
-        Lattice::whole(self).walk(&lowest, steps, &mut keep).is_continue().then(|| self.rows(coordinates))
+    /// The values of a parameter for which each constraint, taken alone, can be met within these spans.
+    pub(super) fn allowed(&self, position: usize, spans: &[(f64, f64)]) -> (f64, f64) {
+        self.restrictions.naming[position].iter().fold(spans[position], |(low, high), (row, coefficient)| {
+            let (least, most) = self.restrictions.linear[*row].allows((position, *coefficient), spans);
+            (low.max(least), high.min(most))
+        })
     }
 
-    /// Every allowed point, if there are few enough to score them all.
-    pub fn listed(&self) -> Option<&Array2<f64>> {
-        self.listed.get_or_init(|| self.list(LISTED).map(Arc::new)).as_deref()
+    /// By position: the bounds, or the constraints' own where those leave only a sliver of them. Solving in shares
+    /// of the bounds could not resolve that.
+    pub(super) fn reach(&self) -> &[(f64, f64)] {
+        self.reach.get_or_init(|| {
+            let bounds: Vec<(f64, f64)> = self.axes.iter().map(Axis::ends).collect();
+            let reach = |(position, (first, last)): (usize, &(f64, f64))| match self.allowed(position, &bounds) {
+                (low, high) if low <= high && high - low < SLIVER * (last - first) => (low, high),
+                _ => (*first, *last),
+            };
+            bounds.iter().enumerate().map(reach).collect()
+        })
     }
 
     /// An estimate of the memory that the pool and the list of points take.

@@ -27,6 +27,12 @@ impl Value {
             Self::Text(text) => text.trim().parse().ok(),
         }
     }
+
+    /// What to do about a value that is no number.
+    pub fn cure(&self, usual: &'static str) -> &'static str {
+        let has_comma = matches!(self, Self::Text(text) if text.contains(',') && text.replace(',', "").trim().parse::<f64>().is_ok());
+        if has_comma { "write it with a decimal point and no commas" } else { usual }
+    }
 }
 
 impl fmt::Display for Value {

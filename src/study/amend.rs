@@ -52,17 +52,21 @@ impl Study {
         require!(has_room, "trial", "has had {} amendments, the limit; Tell a new trial instead", limits::AMENDMENTS);
         let run =
             self.space().read(&amend.parameters, Some(&trial.point)).map_err(|error| error.within("parameters"))?;
-        let metrics = replaced(&trial.metrics, &amend.metrics, read_metrics(&self.spec, &amend.metrics)?);
+        let given = read_metrics(&self.spec, &amend.metrics)?;
+        // Only what this call says can fail the trial. An older NaN may be of a metric that was no objective then.
+        let failed = first_failed(&self.spec, &given);
+        let metrics = replaced(&trial.metrics, &amend.metrics, given);
         check_count("metrics", metrics.len(), limits::METRICS_PER_TRIAL)?;
         let mut errors =
             replaced(&trial.errors, &amend.errors, read_errors(&amend.errors, |name| metrics.contains_key(name))?);
         errors.retain(|name, _| metrics.contains_key(name));
-        let state = match (amend.state.unwrap_or(trial.state), first_failed(&self.spec, &metrics)) {
+        let state = match (amend.state.unwrap_or(trial.state), failed) {
             (State::Completed, Some(_)) if amend.state.is_none() => State::Infeasible,
             (State::Completed, Some(name)) => {
                 let problem = "is not finite, so the trial cannot be COMPLETED; give a number, or null to remove it";
                 return Err(Invalid::new(format!("metrics.{name}"), problem).into());
             }
+            (State::Completed, None) if trial.state == State::Completed && amend.metrics.is_empty() => State::Completed,
             (State::Completed, None) => check_completes(&self.spec, &metrics).map(|()| State::Completed)?,
             (state, _) => state,
         };

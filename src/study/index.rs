@@ -64,7 +64,7 @@ impl Index {
             if before == after {
                 continue;
             }
-            let place = before.and_then(|_| series.iter().rposition(|result| result.trial == new.id));
+            let place = before.and_then(|_| place_of(new.id, series));
             match (place, after) {
                 (Some(place), Some(after)) => drop(series.set(place, after)),
                 (Some(place), None) => drop(series.remove(place)),
@@ -93,7 +93,7 @@ impl Index {
         match trial.state {
             State::Pending => {
                 list(&mut self.pending);
-                count_in(&mut self.held, trial.point.clone(), change);
+                used().for_each(|point| count_in(&mut self.held, point, change));
             }
             State::Completed => used().for_each(|point| count_in(&mut self.settled, point, change)),
             State::Infeasible => {
@@ -104,6 +104,15 @@ impl Index {
             State::Abandoned | State::Expired => {}
         }
     }
+}
+
+/// Trials are mostly told in order, so it searches outwards from where that would put this one.
+fn place_of(trial: TrialId, series: &Vector<Observation>) -> Option<usize> {
+    let (first, last) = (series.front()?.trial, series.back()?.trial);
+    let share = f64::from(trial.saturating_sub(first)) / f64::from(last.saturating_sub(first).max(1));
+    let guess = (share.min(1.0) * (series.len() - 1) as f64) as usize;
+    let mut outwards = (0..series.len()).flat_map(|gap| [guess + gap, guess.wrapping_sub(gap + 1)]);
+    outwards.find(|place| series.get(*place).is_some_and(|result| result.trial == trial))
 }
 
 fn observe(spec: &CheckedSpec, series: usize, trial: &Trial) -> Option<Observation> {

@@ -10,7 +10,7 @@ use crate::{
 pub fn read_metrics(spec: &CheckedSpec, written: &Written) -> Result<Metrics, Invalid> {
     let metrics = read_numbers("metrics", written)?;
     let declared = || spec.measures.iter().map(|measure| &measure.name);
-    for name in written.keys().filter(|name| declared().all(|declared| declared != *name)) {
+    for name in metrics.keys().filter(|name| declared().all(|declared| declared != *name)) {
         if let Some(meant) = declared().find(|declared| folded(declared) == folded(name)) {
             let problem = format!("differs from the declared {meant:?} only in case or spaces; use that name");
             return Err(Invalid::new(format!("metrics.{name}"), problem));
@@ -35,7 +35,7 @@ fn read_numbers(field: &str, written: &Written) -> Result<Metrics, Invalid> {
     for (name, value) in written {
         check_name(field, name)?;
         if let Some(value) = value {
-            let problem = || format!("{value} is not a number; write one, or null if unmeasured");
+            let problem = || format!("{value} is not a number; {}", value.cure("write one, or null if unmeasured"));
             numbers.insert(
                 name.clone(),
                 value.number().ok_or_else(|| Invalid::new(format!("{field}.{name}"), problem()))?,
@@ -56,7 +56,7 @@ pub fn check_completes(spec: &CheckedSpec, metrics: &Metrics) -> Result<(), Inva
     require!(
         names().any(|name| metrics.get(name).is_some_and(|value| value.is_finite())),
         "metrics",
-        "has no number for an objective; give one for {}, or set state to INFEASIBLE or ABANDONED",
+        "has no number for an objective or limited metric; give one for {}, or set state to INFEASIBLE or ABANDONED",
         choices(names())
     );
     Ok(())

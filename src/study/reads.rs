@@ -141,10 +141,10 @@ impl Study {
     pub fn shortfall(&self, granted: usize) -> Shortfall {
         if self.space().size() == Some(self.index.settled.len()) && !self.spec.repeats() {
             Shortfall::SpaceExhausted
+        } else if self.spec.budget.is_some_and(|budget| self.index.spent - self.pending().len() >= budget as usize) {
+            Shortfall::BudgetReached
         } else if granted > 0 || !self.pending().is_empty() {
             Shortfall::WaitingForPending
-        } else if self.budget_left() == 0 {
-            Shortfall::BudgetReached
         } else {
             Shortfall::SpaceExhausted
         }

@@ -102,7 +102,16 @@ impl Study {
         }
         let errors =
             read_errors(&report.errors, |name| metrics.contains_key(name) || trial.metrics.contains_key(name))?;
-        let metrics = new_entries(&trial.metrics, metrics, same_number)
+        // A completed trial lacks a declared metric that is not finite, so a number may still take its place.
+        let mut recorded = trial.metrics.clone();
+        for name in trial
+            .missing_metrics(&self.spec)
+            .into_iter()
+            .filter(|name| metrics.get(*name).is_some_and(|value| value.is_finite()))
+        {
+            recorded.remove(name);
+        }
+        let metrics = new_entries(&recorded, metrics, same_number)
             .map_err(|(name, value)| contradiction(format!("metrics.{name}"), format!("{value:?}")))?;
         let errors = new_entries(&trial.errors, errors, same_number)
             .map_err(|(name, value)| contradiction(format!("errors.{name}"), format!("{value:?}")))?;

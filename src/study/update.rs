@@ -49,7 +49,7 @@ impl Study {
     }
 
     /// What the caller who changed the spec should know.
-    pub fn update_warnings(&self) -> Vec<Warning> {
+    pub fn update_warnings(&self, before: &Self) -> Vec<Warning> {
         let unmeasured =
             (0..self.spec.measures.len()).filter(|at| self.results(*at).is_empty() && self.counts().completed > 0);
         let unmeasured = unmeasured.map(|at| {
@@ -60,8 +60,17 @@ impl Study {
             .pending()
             .iter()
             .filter(|(_, point)| !self.space().could_suggest(point) || (self.spec.pool && !self.is_candidate(point)));
+        let is_dropped = |(new, old): &(&Arc<Trial>, &Arc<Trial>)| {
+            !new.was_asked() && old.qualifies(&before.spec) && !self.space().contains(&new.point)
+        };
+        let dropped =
+            Some(self.trials.iter().zip(&before.trials).filter(is_dropped).count()).filter(|count| *count > 0);
+        let dropped = dropped.map(|count| {
+            let what = "of the imported results now lie outside the space; they inform the model, but no longer qualify for Best";
+            Warning::general("results_outside_bounds", format!("{count} {what}"))
+        });
         let advice = "is pending at a point that the spec no longer allows; Tell its result, or abandon it";
-        first_few(unmeasured.chain(stale.map(|(id, _)| Warning::about(*id, "outside_bounds", advice))))
+        first_few(unmeasured.chain(dropped).chain(stale.map(|(id, _)| Warning::about(*id, "outside_bounds", advice))))
     }
 
     pub(super) fn revise(&mut self, update: &Update) -> Result<(), Inconsistent> {
@@ -109,8 +118,9 @@ impl Study {
             let amendment = |old: &Amendment| Ok(Amendment { before: moved(&old.before)?, ..old.clone() });
             self.amendments.insert(*id, amendments.iter().map(amendment).collect::<Result<_, Invalid>>()?);
         }
+        let candidates = before.candidates().iter().map(|point| carry.point(point)).collect::<Result<Vec<_>, _>>()?;
         self.pool = Pool::default();
-        self.pool.extend(before.candidates().iter().map(|point| carry.point(point)).collect::<Result<Vec<_>, _>>()?);
+        self.pool.extend(candidates.into_iter().map(|point| self.spec.space.as_suggested(&point).unwrap_or(point)));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use super::{
     archive::Study,
     trial::{State, Trial, TrialId},
 };
-use crate::invalid::choices;
+use crate::invalid::{choices, quoted};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Warning {
@@ -53,6 +53,12 @@ impl Study {
         }
         if trial.is_late {
             warn("after_lease", "was told after its lease ran out, so its point may have been run twice".into());
+        }
+        if let Some(name) = trial.metrics.keys().find(|name| {
+            self.space().names().contains(name) && self.spec.measures.iter().all(|measure| measure.name != **name)
+        }) {
+            let advice = "the model keeps the parameter's value, so give what was really run in parameters";
+            warn("metric_named_like_parameter", format!("has a metric {}; {advice}", quoted(name)));
         }
         let missing = trial.missing_metrics(&self.spec);
         if !missing.is_empty() {

@@ -8,6 +8,7 @@ mod combinations;
 mod constraints;
 mod descriptors;
 mod diagnosing;
+mod extremes;
 mod failures;
 mod measured_limits;
 mod numerics;
