@@ -62,7 +62,7 @@ impl Space {
     }
 
     /// Values, of which those that move need not lie on the grid.
-    fn relaxed(&self, coordinates: &[f64], moves: Moves) -> Vec<f64> {
+    pub fn relaxed(&self, coordinates: &[f64], moves: Moves) -> Vec<f64> {
         let relax = |(position, at): (usize, &f64)| match self.axes[position].range() {
             Some(range) if moves(position) => range.value(*at),
             _ => self.axes[position].decode(*at),

@@ -89,6 +89,14 @@ pub async fn tell(view: &View, fields: &Fields) -> Result<Vec<TrialId>, Problem>
     let filled: Vec<(TrialId, Fields)> = rows.filter(|(_, row)| !row.filled().is_empty()).collect();
     require!(!filled.is_empty(), "", "Type a result, or choose an outcome, in at least one row.");
     check_count("rows", filled.len(), PER_PAGE)?;
+    for (id, row) in &filled {
+        let has_outcome = row.has("state") || !row.within("metrics").filled().is_empty();
+        require!(
+            has_outcome,
+            format!("{id}.state"),
+            "is Measured, but only a note was typed; add the result, or choose another outcome"
+        );
+    }
     let reports = filled.iter().map(|(id, row)| report(Some(*id), row).map_err(|error| error.within(id)));
     let told = Told::Batch(reports.collect::<Result<_, _>>()?);
     let answer = view.service.tell(view.name(), told, Some(fields.request_key()?)).await;

@@ -60,7 +60,11 @@ async fn try_to_ask(view: &View, fields: &Fields) -> Result<Answer, Problem> {
     require!(count != Some(0), "count", "is 0; ask for at least one");
     let ask = Ask {
         count,
-        order: Order { fixed: fields.within("fixed").filled(), ..Order::default() },
+        order: Order {
+            fixed: fields.within("fixed").filled(),
+            shared: fields.within("shared").filled().into_keys().collect(),
+            ..Order::default()
+        },
         worker: if fields.has("worker") { fields.get("worker").trim() } else { "by hand" }.into(),
         request: Some(fields.request_key()?),
         ..Ask::default()
@@ -111,6 +115,10 @@ fn ask_form(view: &View, entry: &Entry) -> Markup {
         details open[!entry.fields.within("fixed").filled().is_empty()] {
             summary { "Hold some parameters fixed" }
             div.fields { @for parameter in &view.study.spec.parameters { (entry.setting("fixed", parameter)) } }
+        }
+        details open[!entry.fields.within("shared").filled().is_empty()] {
+            summary { "Share some parameters across the plate" }
+            div.inline { @for name in view.study.space().names() { (entry.checkbox(&format!("shared.{name}"), name)) } }
         }
     };
     let hint = "Ask for as many as you will run side by side. The first few spread out; then the model chooses.";

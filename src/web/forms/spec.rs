@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub const KINDS: [(&str, &str); 4] = [
-    ("real", "Any number in a range"),
+    ("real", "Any number"),
     ("integer", "Whole numbers"),
     ("discrete", "Listed numbers"),
     ("categorical", "Listed names"),
@@ -96,7 +96,10 @@ fn parameter(name: String, row: &Fields) -> Result<Parameter, Invalid> {
         "integer" => Kind::Integer(bounds()?),
         "discrete" => Kind::Discrete { values: lines().map(level).collect::<Result<_, _>>()?, log },
         "categorical" => {
-            Kind::Categorical { options: lines().map(String::from).collect(), descriptors: BTreeMap::new() }
+            let options: Vec<String> = lines().map(String::from).collect();
+            let is_run_on = matches!(&options[..], [only] if only.contains([',', ';']));
+            require!(!is_run_on, "values", "has all its names on one line; write one on each line");
+            Kind::Categorical { options, descriptors: BTreeMap::new() }
         }
         _ => Kind::Real(bounds()?),
     };

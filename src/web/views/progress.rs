@@ -68,7 +68,7 @@ pub fn progress(view: &View) -> Markup {
         (legend(&[
             (Shape::Best, "best so far", !records.is_empty()),
             (Shape::Result, "result", true),
-            (Shape::Hollow, "outside a limit, or incomplete", has_unqualified),
+            (Shape::Hollow, "outside a limit or the space, or incomplete", has_unqualified),
             (Shape::Failed, "failed", !failed.is_empty()),
         ]))
     };

@@ -95,8 +95,10 @@ pub fn moved(view: &View, anchor: &Point, changes: &[(usize, f64)]) -> Point {
     let gives_way = |position: usize| changes.iter().all(|change| change.0 != position);
     let mut coordinates: Vec<f64> = space.axes().iter().zip(&values).map(|(axis, value)| axis.encode(*value)).collect();
     space.project(&mut coordinates, &gives_way);
+    // Rounded to their steps, they would no longer add up.
+    let relaxed = space.relaxed(&coordinates, &gives_way);
     for &position in space.constrained().iter().filter(|position| gives_way(**position)) {
-        values[position] = space.axes()[position].decode(coordinates[position]);
+        values[position] = relaxed[position];
     }
     values.into_iter().collect()
 }

@@ -83,3 +83,9 @@ fn adding_a_row_creates_nothing() {
     assert_eq!((page.field("parameters.0.min"), page.field("parameters.2.name")), ("20", ""));
     assert!(server.studies().is_empty());
 }
+
+#[test]
+fn names_typed_on_one_line_are_refused() {
+    let list = [("parameters.0.kind", "categorical"), ("parameters.0.values", "DMF, THF")];
+    send(&Server::start(), &list).refuses(422, "one on each line");
+}

@@ -113,3 +113,12 @@ fn a_correction_changes_only_what_was_edited() {
     correct(&page, &[("state", "")]);
     study.assert_counts(json!({"completed": 1}));
 }
+
+#[test]
+fn a_plate_can_share_a_parameter_and_a_row_with_only_a_note_says_what_it_lacks() {
+    let (study, visitor) = start(minimize(cube(2)));
+    visitor.post(ASK, &[("request", "a"), ("count", "4"), ("shared.x0", "on")]).redirect();
+    let points = points_of(&study.trials());
+    assert!(points.len() == 4 && points.iter().all(|point| point["x0"] == points[0]["x0"]), "{points:?}");
+    visitor.post(TELL, &[("request", "b"), ("1.note", "tar")]).refuses(422, "only a note");
+}

@@ -162,3 +162,13 @@ fn odd_studies_open_in_every_view() {
         }
     }
 }
+
+#[test]
+fn the_map_of_a_mixture_with_steps_has_no_false_gaps() {
+    let parameters = ["x0", "x1", "x2", "x3"].map(|name| stepped(name, 0.0, 1.0, 0.05));
+    let mixture = json!({"constraints": [{"coefficients": {"x0": 1, "x1": 1, "x2": 1}, "min": 1, "max": 1}]});
+    let (study, visitor) = start(minimize(parameters).with(mixture));
+    study.run(8, bowl);
+    assert!(!view(&visitor, "/panels/map?x=x0&y=x3").text().contains("ruled out"));
+    view(&visitor, "/panels/map?x=x0&y=x1").says("ruled out");
+}
