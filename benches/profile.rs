@@ -14,10 +14,10 @@ use asktell::{
     gp::{Assumptions, Frame, Hyperparameters, Results, Spread},
     linalg::product,
     random::{Purpose, stream},
-    service::{Ask, Resources, Service, Told},
+    service::{Resources, Service},
     space::{Bounds, Kind, Parameter, Region, Space, Value},
     store::{Location, Store},
-    study::{Goal, KernelShape, Objective, Report, Spec},
+    study::{Ask, Goal, KernelShape, Objective, Report, Spec, Told},
 };
 use ndarray::{Array2, Axis};
 

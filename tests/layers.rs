@@ -2,24 +2,28 @@
 
 use std::{fs, path::Path};
 
-/// Each folder of `src/` may use those after it.
-const ORDER: [&str; 14] = [
-    "cli",
-    "grpc",
-    "web",
-    "sheet",
-    "api",
-    "service",
-    "store",
-    "engine",
-    "acquisition",
-    "search",
-    "gp",
-    "linalg",
-    "study",
-    "space",
+/// The arrows: each folder of `src/` may use these, and whatever they may use.
+const ARROWS: [(&str, &[&str]); 14] = [
+    ("cli", &["grpc", "web"]),
+    ("grpc", &["api", "service"]),
+    ("web", &["sheet", "service"]),
+    ("sheet", &["api"]),
+    ("api", &["study"]),
+    ("service", &["store", "engine"]),
+    ("store", &["study"]),
+    ("engine", &["acquisition"]),
+    ("acquisition", &["gp", "search"]),
+    ("gp", &["linalg", "study"]),
+    ("search", &["space"]),
+    ("study", &["space"]),
+    ("linalg", &[]),
+    ("space", &[]),
 ];
-const ASYNCHRONOUS: [&str; 6] = ["cli", "grpc", "web", "api", "service", "store"];
+const ASYNCHRONOUS: [&str; 5] = ["cli", "grpc", "web", "service", "store"];
+
+fn reaches(from: &str, to: &str) -> bool {
+    from == to || ARROWS.iter().any(|(folder, next)| *folder == from && next.iter().any(|next| reaches(next, to)))
+}
 
 fn source(path: &Path) -> String {
     match fs::read_dir(path) {
@@ -47,17 +51,17 @@ fn imports(source: &str) -> Vec<String> {
 }
 
 #[test]
-fn no_folder_imports_one_before_it_and_the_numerics_know_no_tokio() {
+fn imports_follow_the_arrows_and_the_numerics_know_no_tokio() {
     assert_eq!(imports("use crate::{a::{b, c}, d};\ncrate::e::f"), ["", "a", "d", "e"]);
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     assert_eq!(
         fs::read_dir(&root).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir()).count(),
-        ORDER.len()
+        ARROWS.len()
     );
-    for (rank, folder) in ORDER.iter().enumerate() {
+    for (folder, _) in &ARROWS {
         let source = source(&root.join(folder));
         for name in imports(&source) {
-            assert!(!ORDER[..rank].contains(&name.as_str()), "{folder} imports {name}");
+            assert!(reaches(folder, &name) || !reaches("cli", &name), "{folder} imports {name}");
         }
         assert!(ASYNCHRONOUS.contains(folder) || !source.contains("tokio"), "{folder} uses tokio");
     }

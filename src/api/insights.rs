@@ -7,9 +7,8 @@ use super::{
     values::point,
 };
 use crate::{
-    engine::{Best, Diagnosis, Forecast, Rated},
     limits,
-    study::Study,
+    study::{Best, Diagnosis, Forecast, Rated, Study},
 };
 
 /// A front that would not fit a reply is cut short, with a warning.

@@ -1,7 +1,6 @@
 //! The generated messages, and their passage to and from the domain's types.
 
 mod insights;
-mod leases;
 mod paging;
 mod parameter;
 mod replies;
@@ -9,12 +8,10 @@ mod requests;
 mod rule;
 mod spec;
 mod values;
-mod watch;
 
 pub use self::{
     insights::{best_reply, diagnose_reply, predict_reply},
-    leases::{show_leases, show_leases_of_page},
-    paging::{list_studies, list_trials, page_size},
+    paging::{list_studies, list_trials, page, page_size},
     replies::{
         amend_reply, ask_reply, candidates_reply, get_trial_reply, preview_reply, study, tell_batch_reply, tell_reply,
         trial, update_reply,
@@ -24,7 +21,6 @@ pub use self::{
         read_update, request_key,
     },
     values::timestamp,
-    watch::watch,
 };
 
 /// Generated from `proto/`: the messages, a client and the server's trait.

@@ -41,7 +41,7 @@ pub fn list_trials(study: &Study, request: &v1::ListTrialsRequest) -> Result<v1:
 }
 
 /// As many items as fit a reply of which so many bytes are taken, and the first one that did not.
-pub(super) fn page<M: Message>(items: impl Iterator<Item = M>, most: usize, taken: usize) -> (Vec<M>, Option<M>) {
+pub fn page<M: Message>(items: impl Iterator<Item = M>, most: usize, taken: usize) -> (Vec<M>, Option<M>) {
     let (mut page, mut bytes) = (Vec::new(), taken);
     for item in items {
         bytes += prost::encoding::message::encoded_len(1, &item);

@@ -9,11 +9,9 @@ use super::{
     v1::{self, ask_response},
     values::{point, timestamp},
 };
-use crate::{
-    service::Answer,
-    study::{
-        Amendment, Origin, Prediction, Predictions, Refusal, Shortfall, State, Study, Summary, Trial, TrialId, Warning,
-    },
+use crate::study::{
+    Amendment, Answer, Origin, Prediction, Predictions, Refusal, Shortfall, State, Study, Summary, Trial, TrialId,
+    Warning,
 };
 
 pub fn study(study: &Study) -> v1::Study {

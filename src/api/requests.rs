@@ -12,9 +12,8 @@ use super::{
 use crate::{
     invalid::{Invalid, require},
     limits::{self, check_count, check_text},
-    service::{Ask, Told},
     space::Written,
-    study::{Amend, Order, Report, RequestKey, Revision, Rule, Spec, State},
+    study::{Amend, Ask, Order, Report, RequestKey, Revision, Rule, Spec, State, Told},
 };
 
 pub fn read_spec(spec: Option<v1::StudySpec>) -> Result<Spec, Invalid> {

@@ -19,39 +19,12 @@ use crate::{
     rank::ranking,
     search::{Admits, Search, Walker},
     space::{Point, Region},
-    study::{Predictions, Rule, Study, Trial, TrialId, Warning},
+    study::{Best, Predictions, Rated, Rule, Study, Trial, TrialId, Warning},
 };
-
-#[derive(Debug, Default)]
-pub struct Best {
-    /// One trial or, with several objectives, the Pareto front.
-    pub observed: Vec<Arc<Trial>>,
-    /// Best first.
-    pub recommended: Vec<Rated>,
-    pub predicted: Option<Rated>,
-    pub expected_gain: Option<f64>,
-    pub warnings: Vec<Warning>,
-}
-
-#[derive(Debug)]
-pub struct Rated {
-    pub trial: Option<TrialId>,
-    pub point: Point,
-    pub metrics: Predictions,
-}
 
 const RECOMMENDED: usize = 5;
 const CANDIDATES: usize = 1024;
 const MOST_SHOWN: usize = 2000;
-
-impl Best {
-    pub fn cut_short() -> Warning {
-        Warning::general(
-            "front_cut_short",
-            "the front is too large for one reply, so its most balanced trials are shown",
-        )
-    }
-}
 
 impl Engine {
     pub fn best(&self, study: &Study) -> Result<Best, Error> {

@@ -7,31 +7,8 @@ use crate::{
     parallel,
     rank::highest,
     space::{Region, Space},
-    study::{Prediction, Study, TrialId},
+    study::{Check, Diagnosis, Prediction, Study, TrialId},
 };
-
-#[derive(Debug, Default)]
-pub struct Diagnosis {
-    pub metric: String,
-    pub results: usize,
-    pub noise_sd: Option<f64>,
-    /// By parameter, in their order.
-    pub importance: Vec<(String, f64)>,
-    pub r_squared: Option<f64>,
-    pub coverage: Option<f64>,
-    /// The most surprising first.
-    pub surprising: Vec<TrialId>,
-    /// For each result in the model.
-    pub checks: Vec<Check>,
-}
-
-/// A result beside what the others predict for it, with the measurement's noise included.
-#[derive(Debug)]
-pub struct Check {
-    pub trial: TrialId,
-    pub measured: f64,
-    pub predicted: Prediction,
-}
 
 /// With fewer results, leaving one out says nothing.
 const FEWEST: usize = 4;

@@ -31,12 +31,7 @@ use std::sync::{
 
 use parking_lot::Mutex;
 
-pub use self::{
-    best::{Best, Rated},
-    diagnose::{Check, Diagnosis},
-    predict::Forecast,
-    proposal::Proposal,
-};
+pub use self::proposal::Proposal;
 use self::{
     failures::Failures,
     model::{Model, Models},

@@ -13,16 +13,8 @@ use crate::{
     random::{Purpose, Random, stream},
     search::Search,
     space::{Point, Region},
-    study::{Predictions, Refusal, Rule, Study},
+    study::{Forecast, Predictions, Refusal, Rule, Study},
 };
-
-#[derive(Debug)]
-pub struct Forecast {
-    pub metrics: Predictions,
-    /// The chance that the experiment works and meets every limit that has a model.
-    pub feasibility: f64,
-    pub score: Option<f64>,
-}
 
 impl Engine {
     pub fn predict(&self, study: &Study, points: &[Point], rule: Option<&Rule>) -> Result<Vec<Forecast>, Error> {

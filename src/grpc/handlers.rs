@@ -6,6 +6,10 @@ use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 use tonic::{Code, Request, Response, Status};
 use tracing::Instrument;
 
+use super::{
+    leases::{show_leases, show_leases_of_page},
+    watch::watch,
+};
 use crate::{
     api::{self, v1::*},
     invalid::quoted,
@@ -84,7 +88,7 @@ impl optimizer_server::Optimizer for Handlers {
         call("Ask", &name, async {
             let answer = self.0.ask(&name, api::read_ask(request.into_inner())?).await?;
             let (study, mut reply) = (answer.study.clone(), write(answer));
-            api::show_leases(&self.0, &study, &mut reply.trials).await.map(|()| reply)
+            show_leases(&self.0, &study, &mut reply.trials).await.map(|()| reply)
         })
         .await
     }
@@ -112,7 +116,7 @@ impl optimizer_server::Optimizer for Handlers {
 
     async fn watch(&self, request: Request<WatchRequest>) -> Reply<Self::WatchStream> {
         let request = request.into_inner();
-        call("Watch", &request.study, async { Ok(api::watch(&self.0, &request).await?.err_into().boxed()) }).await
+        call("Watch", &request.study, async { Ok(watch(&self.0, &request).await?.err_into().boxed()) }).await
     }
 
     async fn tell(&self, request: Request<TellRequest>) -> Reply<TellResponse> {
@@ -138,7 +142,7 @@ impl optimizer_server::Optimizer for Handlers {
         call("GetTrial", &name, async {
             let study = self.0.study(&name).await?;
             let mut reply = api::get_trial_reply(&study, trial)?;
-            api::show_leases(&self.0, &study, reply.trial.as_mut_slice()).await.map(|()| reply)
+            show_leases(&self.0, &study, reply.trial.as_mut_slice()).await.map(|()| reply)
         })
         .await
     }
@@ -147,7 +151,7 @@ impl optimizer_server::Optimizer for Handlers {
         let request = request.into_inner();
         call("ListTrials", &request.study, async {
             let study = self.0.study(&request.study).await?;
-            api::show_leases_of_page(&self.0, &study, api::list_trials(&study, &request)?).await
+            show_leases_of_page(&self.0, &study, api::list_trials(&study, &request)?).await
         })
         .await
     }

@@ -1,11 +1,13 @@
-//! The server's port: gRPC with reflection and health, metrics, and the dashboard. It decides nothing.
+//! The server's port: gRPC with reflection and health, metrics, and any pages that it is given. It decides nothing.
 
 mod connections;
 mod gate;
 mod handlers;
 mod intake;
+mod leases;
 mod monitoring;
 mod status;
+mod watch;
 mod weight;
 
 use std::{sync::Arc, time::Duration};
@@ -39,12 +41,12 @@ pub async fn serve(
     port: Port,
     service: Arc<Service>,
     access: Arc<Access>,
+    pages: Router,
     memory: usize,
     stop: impl Future<Output = ()>,
 ) -> Result<(), Error> {
     let gate = Gate { service: service.clone(), access: access.clone(), intake: Intake::new(memory) };
     let calls = routes(&service)?.into_axum_router().layer(from_fn_with_state(Arc::new(gate), gate::pass));
-    let pages = crate::web::router(service.clone(), access.clone());
     let pages = monitoring::router(service.clone(), access).merge(pages);
     let both =
         service_fn(move |request: Request| if is_grpc(&request) { &calls } else { &pages }.clone().oneshot(request));

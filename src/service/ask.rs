@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use tracing::Instrument;
 
 use super::{
-    Answer, Ask, Error, Lane, Service,
+    Error, Lane, Service,
     ask_queue::Waiting,
     live::{Live, Snapshot},
     now,
@@ -16,7 +16,7 @@ use crate::{
     engine::{self, Engine, Proposal},
     invalid::Invalid,
     limits::{self, check_count, check_text},
-    study::{Asked, Change, Event, Order, Receipt, Study, Suggestion, TrialId, check_lease},
+    study::{Answer, Ask, Asked, Change, Event, Order, Receipt, Study, Suggestion, TrialId, check_lease},
 };
 
 /// [`Engine::suggest`], for which a test can put numerics that stall or panic.

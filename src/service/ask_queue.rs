@@ -5,23 +5,11 @@ use std::{collections::VecDeque, mem::take};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-use super::{Answer, Error};
+use super::Error;
 use crate::{
     limits,
-    study::{Micros, Order, RequestKey},
+    study::{Answer, Ask, Micros, Order, RequestKey},
 };
-
-#[derive(Debug, Clone, Default)]
-pub struct Ask {
-    pub count: Option<u32>,
-    pub order: Order,
-    pub worker: String,
-    /// Overrides the study's.
-    pub lease: Option<Micros>,
-    /// Its answer holds a study that is never committed.
-    pub is_preview: bool,
-    pub request: Option<RequestKey>,
-}
 
 #[derive(Default)]
 pub struct AskQueue {

@@ -4,21 +4,15 @@ use std::sync::Arc;
 
 use tokio::task::block_in_place;
 
-use super::{Answer, Error, Service, live::Snapshot, now};
+use super::{Error, Service, live::Snapshot, now};
 use crate::{
     invalid::Invalid,
     space::Written,
     study::{
-        Amend, Change, CheckedSpec, Creation, Event, Receipt, Refusal, Report, RequestKey, Revision, Spec, Study,
-        Warning,
+        Amend, Answer, Change, CheckedSpec, Creation, Event, Receipt, Refusal, Report, RequestKey, Revision, Spec,
+        Study, Told, Warning,
     },
 };
-
-/// The results of one Tell or TellBatch.
-pub enum Told {
-    One(Report),
-    Batch(Vec<Report>),
-}
 
 impl Service {
     pub async fn create(self: &Arc<Self>, spec: Spec) -> Result<Arc<Study>, Error> {

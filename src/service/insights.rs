@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::{Error, Lane, Service, live::Snapshot};
 use crate::{
-    engine::{Best, Diagnosis, Forecast},
     limits::{self, check_count},
     space::{Point, Written},
-    study::{Rule, Study},
+    study::{Best, Diagnosis, Forecast, Rule, Study},
 };
 
 impl Service {

@@ -25,8 +25,6 @@ use std::{
 
 pub use self::{
     access::{Access, Role},
-    ask_queue::Ask,
-    change::Told,
     error::Error,
     metrics::Metrics,
     watch::Watcher,
@@ -69,13 +67,6 @@ pub enum Condition {
     /// A shared store cannot be reached from here, so another replica may do better.
     StoreLost,
     Stopping,
-}
-
-/// The answer to a change, with the study as it stood afterwards.
-pub struct Answer {
-    pub study: Arc<Study>,
-    pub receipt: Receipt,
-    pub warnings: Vec<Warning>,
 }
 
 impl Service {

@@ -6,12 +6,12 @@ use futures_util::FutureExt;
 use tempfile::TempDir;
 use tokio::task::{spawn, spawn_blocking};
 
-use super::{Ask, Error, Resources, Service, Told, ask::Suggest};
+use super::{Error, Resources, Service, ask::Suggest};
 use crate::{
     engine::Engine,
     space::{Kind, Parameter, Value},
     store::{Location, Store},
-    study::{Goal, Objective, Report, RequestKey, Spec},
+    study::{Ask, Goal, Objective, Report, RequestKey, Spec, Told},
 };
 
 async fn service(suggest: Suggest, studies: &[&str]) -> (Arc<Service>, TempDir) {

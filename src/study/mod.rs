@@ -2,11 +2,13 @@
 
 mod amend;
 mod archive;
+mod call;
 mod candidates;
 mod checked;
 mod event;
 mod footprint;
 mod index;
+mod insight;
 mod measure;
 mod metrics;
 mod order;
@@ -22,9 +24,11 @@ mod warning;
 pub use self::{
     amend::{Amend, Amendment},
     archive::{Inconsistent, Study},
+    call::{Answer, Ask, Told},
     checked::{CheckedSpec, check_lease, check_study_name},
     event::{Asked, Change, Creation, Event, Fit, Outcome, RequestKey, Shortfall, Suggestion},
     index::{Counts, Observation},
+    insight::{Best, Check, Diagnosis, Forecast, Rated},
     measure::Measure,
     order::Order,
     reads::Summary,

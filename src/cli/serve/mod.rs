@@ -109,7 +109,9 @@ impl Serve {
         // The server is of use even if no one reads this.
         let _ = io::stdout().write_all(greeting.as_bytes());
         let port = Port { listener, tls, keepalive: Duration::from_secs(self.keepalive_seconds) };
-        grpc::serve(port, service.clone(), Arc::new(access), memory, stop).await?;
+        let access = Arc::new(access);
+        grpc::serve(port, service.clone(), access.clone(), crate::web::router(service.clone(), access), memory, stop)
+            .await?;
         // Every answered change is on disk already, so a database that hangs is not worth waiting for.
         let _ = tokio::time::timeout(Duration::from_secs(2), service.close()).await;
         Ok(())

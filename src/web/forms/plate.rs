@@ -9,8 +9,7 @@ use super::{
 use crate::{
     invalid::require,
     limits::check_count,
-    service::Told,
-    study::{Trial, TrialId},
+    study::{Told, Trial, TrialId},
     web::{
         fields::Fields,
         layout,

@@ -9,8 +9,7 @@ use maud::{Markup, html};
 use super::{Entry, plate};
 use crate::{
     invalid::require,
-    service::{Answer, Ask},
-    study::{Order, Shortfall, TrialId},
+    study::{Answer, Ask, Order, Shortfall, TrialId},
     web::{fields::Fields, layout, panel, problem::Problem, tabs, text, view::View},
 };
 

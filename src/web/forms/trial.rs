@@ -14,8 +14,7 @@ use super::{
     outcome::{OUTCOME_HINT, OUTCOMES, amendment, report},
 };
 use crate::{
-    service::{Answer, Told},
-    study::{State, Trial, TrialId},
+    study::{Answer, State, Told, Trial, TrialId},
     web::{fields::Fields, layout, problem::Problem, tabs, text, view::View, views},
 };
 

@@ -5,7 +5,7 @@ use plotters::style::Color;
 
 use super::{effects::diagnosis, too_early};
 use crate::{
-    engine::{Check, Diagnosis},
+    study::{Check, Diagnosis},
     web::{
         chart::{ACCENT, Chart, MUTED, Scale, Shape, legend, thinned},
         layout,

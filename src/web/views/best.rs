@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::{front::front, rating};
 use crate::{
-    engine::{Best, Rated},
+    study::{Best, Rated},
     web::{layout, problem::Problem, text, view::View},
 };
 

@@ -8,9 +8,8 @@ use super::{
     sweep::{Sweep, anchor, forecasts, moved},
 };
 use crate::{
-    engine::{Diagnosis, Forecast},
     space::Point,
-    study::{Prediction, Trial},
+    study::{Diagnosis, Forecast, Prediction, Trial},
     web::{
         chart::{ACCENT, Chart, Scale, Shape, extent, legend, thinned},
         layout,

@@ -4,8 +4,7 @@ use maud::{Markup, html};
 
 use super::{belief_in, rating};
 use crate::{
-    engine::Best,
-    study::{Goal, Measure, State, Trial},
+    study::{Best, Goal, Measure, State, Trial},
     web::{
         chart::{ACCENT, Chart, Scale, Shape, legend, thinned},
         layout, text,

@@ -1,10 +1,7 @@
 //! What a map's colours can stand for.
 
 use super::belief_in;
-use crate::{
-    engine::Forecast,
-    study::{Rule, Spec},
-};
+use crate::study::{Forecast, Rule, Spec};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layer {

@@ -30,10 +30,7 @@ pub use self::{
     trials::trials,
 };
 use super::{layout, text, view::View};
-use crate::{
-    engine::Rated,
-    study::{Measure, Prediction, Predictions},
-};
+use crate::study::{Measure, Prediction, Predictions, Rated};
 
 /// Stands in for a view that needs results.
 fn too_early(view: &View, title: &str, needs: &str) -> Markup {

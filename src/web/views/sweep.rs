@@ -1,9 +1,8 @@
 //! The model along parameters: the values at which to ask it, and the point at which the rest are held.
 
 use crate::{
-    engine::Forecast,
     space::{Axis, Kind, Point, Written},
-    study::{Rule, TrialId},
+    study::{Forecast, Rule, TrialId},
     web::{chart::Scale, problem::Problem, text, view::View},
 };
 

@@ -1,7 +1,7 @@
 //! Adds `expires_at` to the trials of a reply, since leases are not in the study's log.
 
-use super::{paging::page, v1, values::timestamp};
 use crate::{
+    api::{page, timestamp, v1},
     service::{Error, Service},
     study::Study,
 };

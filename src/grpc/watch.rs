@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use futures_util::{Stream, TryStreamExt, stream};
 
-use super::{leases::show_leases, paging::page, replies::trial, v1};
+use super::leases::show_leases;
 use crate::{
+    api::{page, trial, v1},
     invalid::Invalid,
     limits,
     service::{Error, Service, Watcher},
