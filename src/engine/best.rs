@@ -19,7 +19,7 @@ use crate::{
     rank::ranking,
     search::{Admits, Search, Walker},
     space::{Point, Region},
-    study::{Best, Predictions, Rated, Rule, Study, Trial, TrialId, Warning},
+    study::{Best, Rated, Rule, Study, Trial, TrialId},
 };
 
 const RECOMMENDED: usize = 5;

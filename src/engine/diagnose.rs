@@ -7,7 +7,7 @@ use crate::{
     parallel,
     rank::highest,
     space::{Region, Space},
-    study::{Check, Diagnosis, Prediction, Study, TrialId},
+    study::{Check, Diagnosis, Study},
 };
 
 /// With fewer results, leaving one out says nothing.

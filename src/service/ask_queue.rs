@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 use super::Error;
 use crate::{
     limits,
-    study::{Answer, Ask, Micros, Order, RequestKey},
+    study::{Answer, Ask},
 };
 
 #[derive(Default)]

@@ -9,8 +9,8 @@ use crate::{
     invalid::Invalid,
     space::Written,
     study::{
-        Amend, Answer, Change, CheckedSpec, Creation, Event, Receipt, Refusal, Report, RequestKey, Revision, Spec,
-        Study, Told, Warning,
+        Amend, Answer, Change, CheckedSpec, Creation, Event, Receipt, Refusal, RequestKey, Revision, Spec, Study, Told,
+        Warning,
     },
 };
 

@@ -39,7 +39,7 @@ use crate::{
     engine::Engine,
     invalid::Invalid,
     store::{self, Store},
-    study::{Receipt, Study, Summary, Timestamp, Warning, check_study_name},
+    study::{Study, Summary, Timestamp, check_study_name},
 };
 
 pub struct Service {
