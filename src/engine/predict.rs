@@ -21,7 +21,7 @@ impl Engine {
         let (spec, models) = (&study.spec, self.models(study)?);
         let no_results =
             || Refusal::NoResults(spec.objectives[spec.optimised().first().copied().unwrap_or(0)].name.clone());
-        if models.each.is_empty() && models.failures.is_none() {
+        if models.each.is_empty() {
             return Err(no_results().into());
         }
         let (points, guards) =

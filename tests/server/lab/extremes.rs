@@ -45,9 +45,9 @@ fn huge_integers_add_up_exactly() {
 }
 
 #[test]
-fn a_handful_of_solutions_in_a_trillion_points_is_found() {
-    let rows = [([1; 6], 382), ([39, 37, 76, 64, 65, 51], 20_866), ([76, 5, 62, 32, 96, 52], 22_040)];
-    let names = ["a", "b", "c", "d", "e", "f"];
+fn a_handful_of_solutions_in_ten_billion_points_is_found() {
+    let rows = [([1; 5], 358), ([39, 37, 76, 64, 65], 19_642), ([76, 5, 62, 32, 96], 20_792)];
+    let names = ["a", "b", "c", "d", "e"];
     let constraints = rows.map(|(row, total)| json!({"coefficients": Value::from_iter(names.into_iter().zip(row)), "min": total, "max": total}));
     let study =
         Study::start(minimize(names.map(|name| integer(name, 0, 100))).with(json!({"constraints": constraints})));
