@@ -1,7 +1,17 @@
 //! Creates, extends and deletes logs, and keeps their summary rows and leases in step.
 
+use sqlx::{Any, any::AnyArguments, query::Query};
+
 use super::{Error, Lock, Mark, Store, Transaction, codec, leases, patiently};
 use crate::study::{Counts, Creation, Event, Study, TrialId};
+
+macro_rules! summary {
+    () => {
+        "UPDATE studies SET head = $2, seal = $3, revised = CASE revision WHEN $4 THEN revised ELSE $2 END, revision = $4,
+             next_trial = $5, pending = $6, completed = $7, infeasible = $8, abandoned = $9, expired = $10, candidates = $11
+         WHERE id = $1"
+    };
+}
 
 /// All that one call does to a study.
 pub struct Edit<'a> {
@@ -40,6 +50,9 @@ impl Store {
         if edit.events.is_empty() && leases.is_empty() {
             return Ok(mark);
         }
+        if let ([event], true) = (edit.events, leases.is_empty() && !self.is_shared()) {
+            return Ok(patiently(self.append_at_once(mark, event, edit.after)).await?);
+        }
         let append = async {
             let mut transaction = match lock {
                 Some(lock) => lock.transaction,
@@ -49,7 +62,7 @@ impl Store {
                 mark = insert_event(&mut transaction, mark.id, mark.head + 1, codec::encode(event)).await?;
             }
             if !edit.events.is_empty() {
-                summarise(&mut transaction, mark, edit.after).await?;
+                with_summary(summary!(), mark, edit.after).execute(&mut *transaction).await?;
             }
             for statement in leases {
                 sqlx::raw_sql(statement).execute(&mut *transaction).await?;
@@ -57,6 +70,23 @@ impl Store {
             transaction.commit().await.map(|()| mark)
         };
         Ok(patiently(append).await?)
+    }
+
+    /// The usual change to SQLite, as one message to its thread. A message for each statement takes longer than the disk.
+    async fn append_at_once(&self, mark: Mark, event: &Event, after: &Study) -> sqlx::Result<Mark> {
+        const STATEMENTS: &str = concat!(
+            "BEGIN IMMEDIATE; INSERT INTO events (study, position, body) VALUES ($1, $2, $12); ",
+            summary!(),
+            "; COMMIT"
+        );
+        let (body, mut connection) = (codec::encode(event), self.writers.acquire().await?);
+        let mark = Mark { head: mark.head + 1, seal: codec::seal(&body), ..mark };
+        let outcome = with_summary(STATEMENTS, mark, after).bind(body).execute(&mut *connection).await;
+        if outcome.is_err() {
+            // sqlx stops at the statement that failed. This fails too if SQLite has rolled back by itself.
+            let _ = sqlx::raw_sql("ROLLBACK").execute(&mut *connection).await;
+        }
+        outcome.map(|_| mark)
     }
 
     /// Says whether there was such a study.
@@ -91,15 +121,10 @@ pub(super) async fn insert_event(
     insert.bind(id).bind(head).bind(body).execute(&mut **transaction).await.map(|_| mark)
 }
 
-async fn summarise(transaction: &mut Transaction, mark: Mark, study: &Study) -> sqlx::Result<()> {
-    let update = sqlx::query(
-        "UPDATE studies SET head = $2, seal = $3, revised = CASE revision WHEN $4 THEN revised ELSE $2 END, revision = $4,
-             next_trial = $5, pending = $6, completed = $7, infeasible = $8, abandoned = $9, expired = $10, candidates = $11
-         WHERE id = $1",
-    );
+/// Binds $1 to $11 as `summary!` takes them.
+fn with_summary(statements: &'static str, mark: Mark, study: &Study) -> Query<'static, Any, AnyArguments> {
     let Counts { pending, completed, infeasible, abandoned, expired, candidates } = study.counts();
     let numbers = [study.revision, study.next_trial(), pending, completed, infeasible, abandoned, expired, candidates];
-    let update = update.bind(mark.id).bind(mark.head).bind(mark.seal);
-    let update = numbers.into_iter().fold(update, |update, number| update.bind(i64::from(number)));
-    update.execute(&mut **transaction).await.map(drop)
+    let query = sqlx::query(statements).bind(mark.id).bind(mark.head).bind(mark.seal);
+    numbers.into_iter().fold(query, |query, number| query.bind(i64::from(number)))
 }
