@@ -60,8 +60,7 @@ def test_frames_and_the_command_lines_sheets_agree(create, command, tmp_path):
     command("import", from_frame.name, tmp_path / "frame.csv")
     for copy in (from_sheet.trial(1), from_frame.trial(1)):
         assert copy.parameters == pytest.approx(told.parameters)
-        assert (copy.metrics["y"], copy.errors, copy.labels["well"]) == (1, {"y": 0.1}, "A1")
-    assert from_sheet.trial(1).metrics["mass"] == 2
+        assert (copy.metrics, copy.errors, copy.labels["well"]) == (told.metrics, told.errors, "A1")
 
 
 def test_an_export_whose_text_looks_like_numbers_adds_nothing(client, command):
@@ -130,9 +129,38 @@ def test_an_export_read_as_text_keeps_every_digit(create, command):
     for trial in study.ask_batch(3):
         study.tell(trial, {"y": trial.id / 7e3, "mass": 0.1 + 0.2}, labels={"plate": "007"})
     before = study.trials()
-    frame = pd.read_csv(io.BytesIO(command("export", study.name)), dtype=str)
+    frame = asktell.read_export(io.BytesIO(command("export", study.name)))
     assert study.tell_dataframe(frame) == [1, 2, 3]
     assert study.trials() == before
+
+
+def test_an_export_gives_back_the_text_that_was_told(create, command):
+    texts = ["None", "NA", "-OMe", "'-OMe", "'tis", " a", "a ", "a;=1", "a\n- b;'+c", "007"]
+    source, target = (create({"+R": Categorical(texts)}, minimize="-dG") for _ in range(2))
+    for text in texts:
+        source.tell({"+R": text}, -1.5, note=text, labels={"as": text})
+    target.tell_dataframe(asktell.read_export(io.BytesIO(command("export", source.name, "--bom"))))
+    for ours, theirs in zip(target.trials(), source.trials(), strict=True):
+        for field in ("parameters", "metrics", "note", "labels"):
+            assert getattr(ours, field) == getattr(theirs, field)
+    with pytest.raises(asktell.InvalidArgument, match="looks like '\\+R'"):
+        target.tell_dataframe(pd.read_csv(io.BytesIO(command("export", source.name))))
+
+
+def test_what_pandas_made_of_text_is_not_misread(client):
+    space = {"salt": Categorical(["None", "LiCl"]), "dry": Categorical(["True", "False"])}
+    study = client.create_study("2027.10", space, minimize="y")
+    sheet = study.ask_batch(1, fixed={"salt": "LiCl"}).to_dataframe().assign(y=5)
+    with pytest.raises(asktell.InvalidArgument, match=r"row 0, salt: .* the option 'None'"):
+        study.tell_dataframe(through_csv(sheet.assign(salt="None")))
+    assert study.tell_dataframe(through_csv(sheet)) == [1]
+    assert study.trial(1).suggested == {}
+
+
+def test_a_row_with_only_further_cells_waits_for_its_result(study):
+    sheet = study.ask_batch(3).to_dataframe().assign(well=[1, 2, 3], y=[1, None, 3])
+    with pytest.warns(asktell.StudyWarning, match=r"rows \[1\] have no result"):
+        assert study.tell_dataframe(sheet) == [1, 3]
 
 
 def test_past_work_with_gaps_and_extra_columns(study):

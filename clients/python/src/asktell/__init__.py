@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from asktell import aio
 from asktell._asking import AskOptions
 from asktell._endpoint import ConnectOptions
+from asktell._export import read_export
 from asktell._spec import Settings
 from asktell.aio import AsyncClient, AsyncStudy
 from asktell.client import Client, Study, connect
@@ -90,6 +91,7 @@ __all__ = [
     "Unavailable",
     "aio",
     "connect",
+    "read_export",
 ]
 
 if TYPE_CHECKING:

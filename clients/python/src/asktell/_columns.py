@@ -1,4 +1,4 @@
-"""The headings of a study's data frames. They agree with the command line's spreadsheets."""
+"""The headings of a study's data frames. Those of a frame that it writes are an export's."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from asktell.errors import InvalidArgument
 
 LEADING = ("study", "trial", "state")
 TRAILING = ("note", "chosen_by", "worker", "asked_at", "told_at")
-PREFIXES = RECORD, METRIC, ERROR, LABEL = "trial.", "metrics.", "errors.", "labels."
+RECORD, METRIC, ERROR, LABEL = "trial.", "metrics.", "errors.", "labels."
 UNIT = re.compile(r"(\([^(]*\)|\[[^[]*\]|%|°[cf]?)$")
 
 
@@ -35,11 +35,8 @@ class Columns:
         }
 
     def metric(self, name: str) -> str:
-        """The bare name if that reads back as this metric, or else the full one."""
-        if name in self._metrics - self._parameters:
-            return name
-        is_taken = name in TRAILING or name.startswith(PREFIXES) or self._resembled(name)
-        return METRIC + name if is_taken else name
+        """Only a declared metric goes by its bare name."""
+        return name if name in self._metrics - self._parameters else METRIC + name
 
     def check(self, heading: str) -> None:
         """A near miss would pass as an extra column, and its values would go unused."""
@@ -57,4 +54,4 @@ class Columns:
 
 
 def _folded(heading: str) -> str:
-    return re.sub(r"[\s_,/-]", "", unicodedata.normalize("NFKC", heading)).lower()
+    return re.sub(r"[\s_,/'-]", "", unicodedata.normalize("NFKC", heading)).lower()

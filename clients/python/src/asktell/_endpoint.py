@@ -30,6 +30,8 @@ class Endpoint:
     ) -> None:
         address = address or os.environ.get("ASKTELL_SERVER") or DEFAULT_ADDRESS
         ca_file = ca_file or os.environ.get("ASKTELL_CA_FILE") or None
+        if "@" in address:  # It is not repeated, since it may hold a password.
+            raise ValueError("address: takes no user or password; give the token as token=")
         url = urlsplit(address if "://" in address else f"//{address}")
         if url.scheme not in ("", "http", "https") or not url.hostname or url.path.strip("/"):
             raise ValueError(f"address: {address!r} is neither HOST:PORT nor https://HOST:PORT")
@@ -66,5 +68,5 @@ class Endpoint:
 
 def _token_from_environment() -> str:
     if file := os.environ.get("ASKTELL_TOKEN_FILE"):
-        return Path(file).read_text()
+        return Path(file).read_text("utf-8-sig")
     return os.environ.get("ASKTELL_TOKEN", "")

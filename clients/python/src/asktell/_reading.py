@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 # Few enough that the reply stays within the server's limit on size.
-POINTS_PER_CALL = 2_000
+POINTS_PER_CALL = 500
 
 
 class Reading:

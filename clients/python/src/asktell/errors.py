@@ -53,7 +53,7 @@ class Unavailable(Error, ConnectionError):
 
 
 class ResourceExhausted(Error):
-    """The server stayed overloaded, or out of room."""
+    """The server stayed overloaded."""
 
 
 class DeadlineExceeded(Error, TimeoutError):
