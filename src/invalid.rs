@@ -2,6 +2,11 @@
 
 use std::fmt::Display;
 
+use crate::words::listed;
+
+/// A field may hold a name of any length that a caller sent, and a refusal must fit in a gRPC header.
+const FIELD_BYTES: usize = 512;
+
 /// Names the field at fault, and says what would be accepted.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{field}: {problem}")]
@@ -12,7 +17,9 @@ pub struct Invalid {
 
 impl Invalid {
     pub fn new(field: impl Display, problem: impl Display) -> Self {
-        Self { field: field.to_string(), problem: problem.to_string() }
+        let mut field = field.to_string();
+        field.truncate(field.floor_char_boundary(FIELD_BYTES));
+        Self { field, problem: problem.to_string() }
     }
 
     /// Places the field inside its parent: `min` becomes `real.min`.
@@ -43,9 +50,7 @@ pub fn quoted(text: &str) -> String {
 
 /// The first few of the names that would have been accepted.
 pub fn choices<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<String> = names.by_ref().take(12).map(|name| quoted(name)).collect();
-    shown.join(", ") + if names.next().is_some() { ", ..." } else { "" }
+    listed(names.into_iter().map(|name| quoted(name)))
 }
 
 /// The first name that occurs twice.

@@ -1,12 +1,12 @@
 //! An ask/tell Bayesian-optimisation server. `ARCHITECTURE.md` shows how the modules fit together.
 
-pub mod acquisition;
+mod acquisition;
 pub mod api;
 pub mod cli;
 mod descent;
 pub mod engine;
 pub mod gp;
-pub mod grpc;
+mod grpc;
 pub mod invalid;
 pub mod limits;
 pub mod linalg;
@@ -15,12 +15,13 @@ mod parallel;
 mod pareto;
 pub mod random;
 mod rank;
-pub mod search;
+mod search;
 pub mod service;
-pub mod sheet;
+mod sheet;
 pub mod space;
 pub mod store;
 pub mod study;
 #[cfg(test)]
 mod testing;
-pub mod web;
+mod web;
+mod words;

@@ -9,6 +9,10 @@ mod rule;
 mod spec;
 mod values;
 
+use std::sync::LazyLock;
+
+use prost_reflect::DescriptorPool;
+
 pub use self::{
     insights::{best_reply, diagnose_reply, predict_reply},
     paging::{list_studies, list_trials, page, page_size},
@@ -31,3 +35,6 @@ pub mod v1 {
 
 /// The API's `FileDescriptorSet`, with its comments.
 pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+
+pub static POOL: LazyLock<DescriptorPool> =
+    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build compiled these descriptors"));

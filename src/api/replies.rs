@@ -57,6 +57,7 @@ pub fn trial(study: &Study, trial: &Trial) -> v1::Trial {
         expires_at: None,
         acquisition: if let Origin::Rule(rule) = &trial.origin { Some(rule.into()) } else { None },
         missing_metrics: trial.missing_metrics(&study.spec).into_iter().cloned().collect(),
+        amended: trial.is_amended,
     }
 }
 

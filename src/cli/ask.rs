@@ -66,11 +66,14 @@ impl Ask {
         let request = v1::AskRequest { count, shared, preview, request_id: id.clone(), ..self.order.request(&spec)? };
         let reply = client.call(request, Api::ask).await.map_err(|error| error.repeatable_by(&id))?;
         print::warnings(&reply.warnings);
-        if self.csv {
-            sheet::write_form(super::export::csv_output(self.bom)?, &spec, &reply.trials)?;
+        let printed = if self.csv {
+            super::export::csv_output(self.bom).and_then(|out| sheet::write_form(out, &spec, &reply.trials))
         } else if client.json || !reply.trials.is_empty() {
-            client.print(&reply, || table(&spec, &reply.trials))?;
-        }
+            client.print(&reply, || table(&spec, &reply.trials))
+        } else {
+            Ok(())
+        };
+        printed.map_err(|error| Error::from(error).repeatable_by(&id))?;
         match shortfall(reply.shortfall()) {
             Some(reason) if reply.trials.is_empty() => return Err(reason),
             Some(reason) => print::warn(format!("only {}: {reason}", print::count(reply.trials.len(), "trial"))),

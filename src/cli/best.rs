@@ -26,14 +26,16 @@ impl Best {
 
 fn text(spec: &v1::StudySpec, best: &v1::BestResponse) -> String {
     let parts = [
-        (!best.observed.is_empty()).then(|| format!("As measured:\n{}", print::trials(spec, &best.observed))),
+        Some(match best.observed.as_slice() {
+            [] => "No trial qualifies yet.".into(),
+            trials => format!("As measured:\n{}", print::trials(spec, trials)),
+        }),
         rated("As the model rates the trials:", spec, &best.recommended),
         rated("The model's optimum, tried or not:", spec, best.predicted.as_slice()),
         best.expected_gain
             .map(|gain| format!("One more experiment is expected to gain {}.", print::figure(Some(gain)))),
     ];
-    let text = parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
-    if text.is_empty() { "No trial qualifies yet.".into() } else { text }
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
 fn rated(title: &str, spec: &v1::StudySpec, points: &[Rated]) -> Option<String> {

@@ -29,7 +29,7 @@ impl Copy {
         let parse = |flag, given: &OsString| Location::parse(given).map_err(|cause| Error::Location(flag, cause));
         let (from, to) = (parse("--from", &self.from)?, parse("--to", &self.to)?);
         let studies = tokio::runtime::Runtime::new()?.block_on(store::copy(&from, &to))?;
-        println!("copied {studies} {} from {from} to {to}", if studies == 1 { "study" } else { "studies" });
+        println!("copied {} from {from} to {to}", super::print::count(studies as usize, "study"));
         Ok(())
     }
 }

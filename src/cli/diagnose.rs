@@ -5,7 +5,10 @@ use super::{
     client::{Api, Client},
     print::{self, figure},
 };
-use crate::api::v1::{self, diagnose_response::Fit};
+use crate::{
+    api::v1::{self, diagnose_response::Fit},
+    words::percent,
+};
 
 #[derive(clap::Args)]
 pub struct Diagnose {
@@ -26,17 +29,13 @@ impl Diagnose {
 
 fn row((metric, fit): (&String, &Fit)) -> Vec<String> {
     let surprising = fit.surprising_trials.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-    let [explained, covered] = [fit.r_squared, fit.coverage].map(|share| share.map(percentage).unwrap_or_default());
+    let [explained, covered] = [fit.r_squared, fit.coverage].map(|share| share.map(percent).unwrap_or_default());
     vec![metric.clone(), fit.results.to_string(), figure(fit.noise_sd), explained, covered, surprising]
 }
 
 fn importance((metric, fit): (&String, &Fit)) -> Option<String> {
     let mut shares = Vec::from_iter(&fit.importance);
     shares.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    let rows = shares.iter().map(|(name, share)| vec![name.to_string(), percentage(**share)]);
+    let rows = shares.iter().map(|(name, share)| vec![name.to_string(), percent(**share)]);
     (!shares.is_empty()).then(|| print::table(["parameter", &format!("effect on {metric}")], rows))
-}
-
-fn percentage(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
 }

@@ -14,7 +14,7 @@ Exit codes:
   0  done
   1  refused, by the server or for a fault in a file; nothing changed
   2  the command line is wrong
-  3  the server could not be reached, or failed
+  3  the server could not be reached or failed, or the output could not be written
   4  ask: no trial is left
   5  ask: no trial until a pending one closes
   6  run: the runs keep failing";
@@ -48,8 +48,10 @@ impl Error {
 
     /// A change whose reply was lost may have been made.
     pub fn repeatable_by(self, request_id: &str) -> Self {
+        let advice = format!(". To repeat it safely, add --request-id {request_id}");
         match self {
-            Self::Outage(cause) => Self::Outage(format!("{cause}. To repeat it safely, add --request-id {request_id}")),
+            Self::Outage(cause) => Self::Outage(cause + &advice),
+            Self::Io(cause) => io::Error::new(cause.kind(), format!("cannot write the reply: {cause}{advice}")).into(),
             other => other,
         }
     }
@@ -61,9 +63,10 @@ impl Error {
                 Code::Unauthenticated | Code::PermissionDenied => ("denied", 1),
                 _ => ("refused", 1),
             },
-            Self::Input(_) | Self::Io(_) => ("refused", 1),
+            Self::Input(_) => ("refused", 1),
             Self::Usage(_) => ("usage", 2),
             Self::Outage(_) => ("outage", 3),
+            Self::Io(_) => ("io", 3),
             Self::Finished(_) => ("finished", 4),
             Self::Waiting(_) => ("waiting", 5),
             Self::RunsFail(_) => ("runs_fail", 6),

@@ -11,5 +11,7 @@ const HINTS: [(&str, &str); 6] = [
 ];
 
 pub fn hint(refusal: &str) -> Option<&'static str> {
-    HINTS.iter().find(|(words, _)| refusal.contains(words)).map(|(_, hint)| *hint)
+    // What stands in quotes is the user's.
+    let says = |words: &str| refusal.split('"').step_by(2).any(|own| own.contains(words));
+    HINTS.iter().find(|(words, _)| says(words)).map(|(_, hint)| *hint)
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     Error,
-    client::{Api, Client},
+    client::{Api, Client, new_request_id},
     input::SheetOptions,
     print::{self, count},
 };
@@ -60,12 +60,22 @@ impl Importer<'_> {
     async fn results(&self, reading: Option<Reading>) -> Result<(), Error> {
         let Self { client, spec, path, sheet, .. } = self;
         let trials = client.all_trials(&spec.name).await?;
+        let mut earlier = Vec::new();
+        for trial in trials.iter().filter(|trial| trial.amended) {
+            let request = v1::GetTrialRequest { study: spec.name.clone(), trial: trial.id };
+            earlier
+                .extend(client.call(request, Api::get_trial).await?.amendments.into_iter().flat_map(|old| old.before));
+        }
         let (name, known) = (path.file_name().unwrap_or_default().to_string_lossy(), trials.len());
-        let plan = sheet.plan(&name, spec, trials, reading).map_err(|error| Error::in_file(path, error))?;
+        let plan = sheet.plan(&name, spec, trials, &earlier, reading).map_err(|error| Error::in_file(path, error))?;
         let Plan { results, rows, told, added, extended, unchanged, unfilled, remarks } = plan;
         let mut request = v1::TellBatchRequest { study: spec.name.clone(), results, request_id: String::new() };
-        // Two imports of one file that start at once come to the same id, so one of them counts.
-        request.request_id = format!("import-{known}-{:x}", Sha256::digest(request.encode_to_vec()));
+        // Two imports of one file that start at once come to the same id, so one of them counts. Rows that name
+        // their trials count once anyway, and must count anew after an amendment.
+        request.request_id = match added {
+            0 => new_request_id(),
+            _ => format!("import-{known}-{:x}", Sha256::digest(request.encode_to_vec())),
+        };
         self.check_size(&request, rows.len(), limits::RESULTS_PER_BATCH)?;
         if !self.dry_run && !rows.is_empty() {
             let reply =

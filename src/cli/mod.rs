@@ -22,6 +22,7 @@ mod run;
 mod serve;
 mod show;
 mod tell;
+mod token;
 mod trials;
 mod update;
 mod watch;

@@ -53,6 +53,7 @@ impl Tell {
         };
         let reply = client.call(request, Api::tell).await.map_err(|error| error.repeatable_by(&id))?;
         print::warnings(&reply.warnings);
-        Ok(client.print(&reply, || reply.trial.iter().map(print::summary).collect())?)
+        let printed = client.print(&reply, || reply.trial.iter().map(print::summary).collect());
+        printed.map_err(|error| Error::from(error).repeatable_by(&id))
     }
 }

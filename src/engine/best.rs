@@ -19,7 +19,7 @@ use crate::{
     rank::ranking,
     search::{Admits, Search, Walker},
     space::{Point, Region},
-    study::{Best, Rated, Rule, Study, Trial, TrialId},
+    study::{Best, Rated, Rule, Study, Trial, TrialId, Warning},
 };
 
 const RECOMMENDED: usize = 5;
@@ -48,6 +48,14 @@ impl Engine {
         let space = pooled.as_deref().unwrap_or(study.space());
         if let [model] = aimed[..] {
             let (point, gain) = outlook(&Ground::new(study, space, space, &models)?, model, &guards)?;
+            if best.observed.is_empty()
+                && point.is_some()
+                && guards.within_limits(space.encode(&point).view()).is_empty()
+            {
+                let message =
+                    "the model expects its own optimum to break a limit, as it knows of no point that keeps them";
+                best.warnings.push(Warning::general("limits_not_met", message));
+            }
             best.predicted = rate(study, &models, point.map(|point| (None, point))).pop();
             best.expected_gain = gain;
         }

@@ -11,12 +11,12 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use prost_reflect::{DescriptorPool, MethodDescriptor};
+use prost_reflect::MethodDescriptor;
 use tonic::{Code, Status};
 
 use super::{intake::Intake, status};
 use crate::{
-    api::DESCRIPTORS,
+    api::POOL,
     service::{Access, Metrics, Role, Service},
 };
 
@@ -29,10 +29,8 @@ pub struct Gate {
 /// Any other method needs the full token, so a new one is safe until it is listed.
 const READS: [&str; 8] = ["GetStudy", "ListStudies", "GetTrial", "ListTrials", "Watch", "Best", "Predict", "Diagnose"];
 
-static METHODS: LazyLock<Vec<MethodDescriptor>> = LazyLock::new(|| {
-    let pool = DescriptorPool::decode(DESCRIPTORS).expect("the build compiled these");
-    pool.services().flat_map(|service| service.methods().collect::<Vec<_>>()).collect()
-});
+static METHODS: LazyLock<Vec<MethodDescriptor>> =
+    LazyLock::new(|| POOL.services().flat_map(|service| service.methods().collect::<Vec<_>>()).collect());
 
 pub async fn pass(State(gate): State<Arc<Gate>>, request: Request, next: Next) -> Response {
     let path = request.uri().path();

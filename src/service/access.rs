@@ -26,10 +26,24 @@ impl Access {
     }
 
     pub fn role(&self, token: Option<&str>) -> Option<Role> {
-        if self.is_open() {
-            return Some(Role::Full);
-        }
-        let given = Sha256::digest(token?);
-        self.digests.iter().filter(|(_, digest)| given.ct_eq(digest).into()).map(|(role, _)| *role).max()
+        self.highest(|digest| token.is_some_and(|token| Sha256::digest(token).ct_eq(digest).into()))
     }
+
+    /// What a browser keeps in place of a token. It opens the dashboard alone, on any replica.
+    pub fn pass(token: &str) -> String {
+        pass_for(&Sha256::digest(token))
+    }
+
+    pub fn role_of_pass(&self, pass: Option<&str>) -> Option<Role> {
+        self.highest(|digest| pass.is_some_and(|pass| pass.as_bytes().ct_eq(pass_for(digest).as_bytes()).into()))
+    }
+
+    fn highest(&self, is_given: impl Fn(&[u8]) -> bool) -> Option<Role> {
+        let roles = self.digests.iter().filter(|(_, digest)| is_given(digest)).map(|(role, _)| *role);
+        if self.is_open() { Some(Role::Full) } else { roles.max() }
+    }
+}
+
+fn pass_for(digest: &[u8]) -> String {
+    format!("{:x}", Sha256::new_with_prefix("dashboard").chain_update(digest).finalize())
 }

@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use encoding_rs::UTF_8;
+
 use super::{
-    Decimal, Error,
+    Decimal, Error, Hints,
     grid::{Cell, Grid, Line},
     lexicon::{DEEPEST, Lexicon},
     text::decode,
@@ -16,11 +18,15 @@ const MOST_LINES: usize = limits::POOL + DEEPEST + 2;
 /// A last line of our own. The parser lets an unclosed quote swallow all later rows, and then this one too.
 const END: &str = "\u{4}";
 
-pub fn read(bytes: &[u8], delimiter: Option<u8>, lexicon: &Lexicon) -> Result<Grid, Error> {
-    let text = format!("{}\n{END}", decode(bytes));
+pub fn read(bytes: &[u8], hints: &Hints, lexicon: &Lexicon) -> Result<Grid, Error> {
+    let cure =
+        "or name its own, such as --encoding windows-1252 for Excel's plain CSV in the Americas and western Europe";
+    let text =
+        decode(bytes, hints.encoding.unwrap_or(UTF_8)).map_err(|error| Error::File(format!("{error}, {cure}")))?;
+    let text = format!("{text}\n{END}");
     // The study's names are known, so the right delimiter is the one that brings them out. A title misleads a sniffer.
     let named = |delimiter: &u8| Reverse(lexicon.search(&lines(&text, *delimiter, DEEPEST)).map(|found| found.named));
-    let delimiter = delimiter.or_else(|| b",;\t|".iter().copied().min_by_key(named)).unwrap_or(b',');
+    let delimiter = hints.delimiter.or_else(|| b",;\t|".iter().copied().min_by_key(named)).unwrap_or(b',');
     let mut lines = lines(&without_spaces_before_quotes(&text, delimiter.into()), delimiter, MOST_LINES);
     if lines.len() == MOST_LINES {
         return Err(Error::File(format!("has more than {} rows; split it", limits::POOL)));
@@ -40,9 +46,18 @@ fn lines(text: &str, delimiter: u8, most: usize) -> Vec<Line> {
     // Reading cannot fail: the text is UTF-8 and in memory, and a row may have any length.
     let lines = reader.into_records().flatten().filter_map(|record| {
         number += rows_begun(text.as_bytes(), record.position().map_or(0, |position| position.byte() as usize));
-        Line::unless_empty(number, record.iter().map(Cell::typed).collect())
+        let swallower = record.iter().enumerate().position(|(column, cell)| ends_with_row(cell, column, delimiter));
+        Some(Line { swallower, ..Line::unless_empty(number, record.iter().map(Cell::typed).collect())? })
     });
     lines.take(most).collect()
+}
+
+/// Two stray quotes in one column, such as ditto marks, make one cell of all that lies between them.
+fn ends_with_row(cell: &str, column: usize, delimiter: u8) -> bool {
+    cell.rsplit_once(['\r', '\n']).is_some_and(|(_, last)| {
+        let cells = || last.split(char::from(delimiter));
+        column > 1 && cells().count() == column + 1 && cells().any(|cell| cell.trim().starts_with(char::is_numeric))
+    })
 }
 
 /// In `a, "b, c"`, the parser would take the quotes for text.

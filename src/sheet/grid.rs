@@ -11,7 +11,7 @@ pub enum Cell {
 
 impl Cell {
     pub fn typed(text: &str) -> Self {
-        Self::Text(unguard(text).into())
+        Self::Text(unguard(text))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -30,11 +30,13 @@ pub struct Line {
     /// As a spreadsheet shows it.
     pub number: usize,
     pub cells: Vec<Cell>,
+    /// A cell in quotes that ends with what looks like a later row, up to the same column.
+    pub swallower: Option<usize>,
 }
 
 impl Line {
     pub fn unless_empty(number: usize, cells: Vec<Cell>) -> Option<Self> {
-        (!cells.iter().all(Cell::is_empty)).then_some(Self { number, cells })
+        (!cells.iter().all(Cell::is_empty)).then_some(Self { number, cells, swallower: None })
     }
 
     pub fn texts(&self) -> Vec<String> {

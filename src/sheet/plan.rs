@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use prost_types::Struct;
 
-use super::{Error, Names, Reading, Sheet, named::is_open, rows::Row, same::news};
+use super::{Error, Names, Reading, Sheet, named::is_open, same::news};
 use crate::{
     api::v1::{StudySpec, TellRequest, Trial},
     invalid::quoted,
+    words::{listed, plural},
 };
 
 /// One TellBatch, and what became of each row.
@@ -50,31 +51,31 @@ impl Plan {
 
     /// About these rows or trials, if there are any. `words` gets "row 2" or "rows 2, 5".
     pub(super) fn remark(&mut self, noun: &str, numbers: &[usize], words: impl Fn(String) -> String) {
-        let shown: Vec<String> = numbers.iter().take(12).map(usize::to_string).collect();
-        let plural = if numbers.len() > 1 { "s" } else { "" };
-        let more = if numbers.len() > shown.len() { ", ..." } else { "" };
-        self.remarks.extend((!shown.is_empty()).then(|| words(format!("{noun}{plural} {}{more}", shown.join(", ")))));
+        let subject = (!numbers.is_empty()).then(|| format!("{} {}", plural(numbers.len(), noun), listed(numbers)));
+        self.remarks.extend(subject.map(words));
     }
 
     /// A cell that contradicts the trial is sent too, for the server to refuse.
-    pub(super) fn extend(&mut self, row: &Row, trial: &Trial) {
-        let news = news(row.trial.clone(), trial);
+    pub(super) fn extend(&mut self, number: usize, row: Trial, trial: &Trial) {
+        let news = news(row, trial);
         if news == Trial::default() {
             self.unchanged += 1;
         } else {
             self.extended += 1;
-            self.push(row.number, Some(trial.id), news);
+            self.push(number, Some(trial.id), news);
         }
     }
 }
 
 impl Sheet {
-    /// `trials` are all that the study has. `file` is the sheet's name, without its folder.
+    /// `trials` are all that the study has, and `earlier` the outcomes that amendments replaced.
+    /// `file` is the sheet's name, without its folder.
     pub fn plan(
         &self,
         file: &str,
         spec: &StudySpec,
         trials: Vec<Trial>,
+        earlier: &[Trial],
         reading: Option<Reading>,
     ) -> Result<Plan, Error> {
         let names = Names::of(spec);
@@ -89,7 +90,7 @@ impl Sheet {
             named.extend(trial.map(|trial| trial.id));
 
             match trial {
-                Some(closed) if !is_open(closed) => plan.extend(row, closed),
+                Some(closed) if !is_open(closed) => plan.extend(row.number, row.trial.clone(), closed),
                 _ if !row.has_outcome(&names) => {
                     plan.unfilled += 1;
                     edited.extend(is_edited(&row.trial, trial).then_some(row.number));
@@ -108,7 +109,7 @@ impl Sheet {
             )
         });
         let is_free = |trial: &&Trial| reading != Some(Reading::New) && !is_open(trial) && !named.contains(&trial.id);
-        self.plan_past(&mut plan, file, &past, trials.iter().filter(is_free).collect())?;
+        self.plan_past(&mut plan, file, &past, trials.iter().filter(is_free).collect(), earlier)?;
         let foreign = past.iter().find(|row| reading.is_none() && !row.id.is_empty());
         plan.remarks.extend(
             foreign.map(|row| format!("its trials are those of {}, so they are past data here", quoted(&row.study))),

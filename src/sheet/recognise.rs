@@ -21,13 +21,16 @@ pub enum Match<'a> {
     Recorded(&'a Trial),
     /// The two agree in every cell that both have.
     Agrees(&'a Trial),
+    /// So do the row and the trial as it was before an amendment.
+    Agreed { before: &'a Trial, now: &'a Trial },
     /// They share only their point.
     Differs(&'a Trial),
 }
 
 impl<'a> Match<'a> {
     pub fn trial(self) -> &'a Trial {
-        let (Self::Recorded(trial) | Self::Agrees(trial) | Self::Differs(trial)) = self;
+        let (Self::Recorded(trial) | Self::Agrees(trial) | Self::Agreed { now: trial, .. } | Self::Differs(trial)) =
+            self;
         trial
     }
 }
@@ -57,7 +60,8 @@ fn fingerprint(trial: &Trial) -> String {
 }
 
 /// Takes the trials that it pairs out of `free`. The surest pairs come first, so that no row takes another's trial.
-pub fn recognise<'a>(rows: &[&Trial], free: &mut Vec<&'a Trial>) -> Vec<Option<Match<'a>>> {
+/// `earlier` are the outcomes that amendments replaced.
+pub fn recognise<'a>(rows: &[&Trial], free: &mut Vec<&'a Trial>, earlier: &'a [Trial]) -> Vec<Option<Match<'a>>> {
     let mut matches = vec![None; rows.len()];
     let prints: Vec<String> = rows.iter().map(|row| fingerprint(row)).collect();
     let current: fn(&Trial) -> Option<String> = |trial| Some(fingerprint(trial));
@@ -72,6 +76,13 @@ pub fn recognise<'a>(rows: &[&Trial], free: &mut Vec<&'a Trial>) -> Vec<Option<M
             row.map(|found| *found = Some(Match::Recorded(trial))).is_none()
         });
     }
+    let amended: HashMap<u32, &Trial> = free.iter().filter(|now| now.amended).map(|now| (now.id, *now)).collect();
+    let mut versions: Vec<&Trial> = earlier.iter().filter(|before| amended.contains_key(&before.id)).collect();
+    pair(rows, &mut matches, &mut versions, outcome_keys, |row, before| {
+        conflict(row, before).is_none().then(|| Match::Agreed { before, now: amended[&before.id] })
+    });
+    let taken: HashSet<u32> = matches.iter().flatten().map(|found| found.trial().id).collect();
+    free.retain(|trial| !taken.contains(&trial.id));
     let agreement = |row: &Trial, trial| conflict(row, trial).is_none().then_some(Match::Agrees(trial));
     pair(rows, &mut matches, free, outcome_keys, agreement);
     matches
@@ -100,7 +111,8 @@ fn pair<'a>(
     for (row, found) in rows.iter().zip(matches).filter(|(_, found)| found.is_none()) {
         let reach = 4 * (1 + row.parameters.as_ref().map_or(0, |point| point.fields.len() as i64));
         let mut near = keys(row).into_iter().flat_map(|key| index.range((key - reach, 0)..=(key + reach, usize::MAX)));
-        if let Some((at, verdict)) = near.find_map(|(_, at)| Some((*at, judge(row, free[*at])?))) {
+        let verdict = |at: usize| judge(row, free[at]).filter(|_| !taken.contains(&free[at].id));
+        if let Some((at, verdict)) = near.find_map(|(_, at)| Some((*at, verdict(*at)?))) {
             entries(at).for_each(|entry| _ = index.remove(&entry));
             taken.insert(free[at].id);
             *found = Some(verdict);

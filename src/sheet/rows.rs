@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use encoding_rs::Encoding;
 use prost_types::Value;
 
 use super::{
@@ -26,6 +27,7 @@ const NOT_MEASURED: [&str; 8] = ["na", "n/a", "#n/a", "null", "none", "-", "–"
 pub struct Hints {
     pub worksheet: Option<String>,
     pub delimiter: Option<u8>,
+    pub encoding: Option<&'static Encoding>,
     pub decimal: Option<Decimal>,
     pub percent: Option<Percent>,
     /// A column's name in the study, and its heading in the sheet.
@@ -60,9 +62,10 @@ impl Sheet {
         let lexicon = Lexicon::new(spec, hints)?;
         let grids = match workbook::is_workbook(bytes) {
             true => workbook::read(bytes, hints.worksheet.as_deref())?,
-            false => vec![delimited::read(bytes, hints.delimiter, &lexicon)?],
+            false => vec![delimited::read(bytes, hints, &lexicon)?],
         };
         let (header, grid) = Header::find(grids, &lexicon)?;
+        suspect::check_swallowed_rows(&header, &grid.lines, &lexicon)?;
         suspect::check_footer(&header, &grid.lines, &lexicon)?;
         if grid.is_comma_separated && hints.decimal != Some(Decimal::Point) {
             suspect::check_decimal_commas(&header, &grid.lines, &lexicon)?;
@@ -99,7 +102,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn row(&self, Line { number, cells }: Line) -> Result<Row, Error> {
+    fn row(&self, Line { number, cells, .. }: Line) -> Result<Row, Error> {
         let Header { headings, columns, .. } = self.header;
         if let Some(extra) = cells.iter().skip(columns.len()).find(|cell| !cell.is_empty()) {
             let cure = "put quotes around any cell that holds the separator, such as a decimal comma";
@@ -146,13 +149,17 @@ impl Reader<'_> {
     fn number(&self, cell: &Cell) -> Result<f64, String> {
         match cell {
             Cell::Number(number) => Ok(*number),
+            Cell::Text(text) if text.starts_with('=') => Err(format!(
+                "{} is a formula with no saved value; open the file in a spreadsheet, and save it",
+                quoted(text)
+            )),
             Cell::Text(text) => self.style.read(text),
         }
     }
 
     fn value(&self, parameter: &str, cell: &Cell) -> Result<Value, String> {
         match self.options.get(parameter) {
-            Some(options) => Ok(options.meant_by(cell.text()).into()),
+            Some(options) => Ok(options.meant_by(cell.text(), self.number(cell).ok()).into()),
             None => self.number(cell).map(Value::from),
         }
     }

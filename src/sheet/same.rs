@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use prost_types::{Value, value::Kind};
 
 use super::{Column, number_text};
-use crate::api::v1::{Trial, trial::State};
+use crate::{
+    api::v1::{Trial, trial::State},
+    study::has_lines,
+};
 
 /// In saving CSV, Excel rounds a number that is longer than its cell to as few as 6 digits.
 const CELL_WIDTH: usize = 11;
@@ -24,7 +27,7 @@ pub fn news(mut row: Trial, trial: &Trial) -> Trial {
     drop_recorded(&mut row.labels, &trial.labels, String::eq);
     Trial {
         parameters: row.parameters.filter(|point| !point.fields.is_empty()),
-        note: if trial.note.contains(&row.note) { String::new() } else { row.note },
+        note: if has_lines(&trial.note, &row.note) { String::new() } else { row.note },
         state: if row.state == trial.state { State::Unspecified.into() } else { row.state },
         ..row
     }

@@ -1,4 +1,4 @@
-//! Rows that could be read without a fault, and yet would store what nobody measured.
+//! Rows that could be read without a fault, and yet would store what nobody measured, or lose what somebody did.
 
 use super::{
     Column, Error,
@@ -59,6 +59,21 @@ pub fn check_footer(header: &Header, lines: &[Line], lexicon: &Lexicon) -> Resul
         if SUMMARIES.contains(&text.trim_end_matches(':').to_lowercase().as_str()) && !lexicon.is_option(&text) {
             let problem = format!("{} seems to start a summary of the runs; delete the row{other_cure}", quoted(&text));
             return Err(Error::cell(line.number, heading, problem));
+        }
+    }
+    Ok(())
+}
+
+pub fn check_swallowed_rows(header: &Header, lines: &[Line], lexicon: &Lexicon) -> Result<(), Error> {
+    // An export's quotes are sound, whatever output of a failed run its notes hold.
+    let is_export = header.heading(&Column::ToldAt).is_some();
+    let suspects = lines.iter().filter_map(|line| Some((line.number, line.swallower?))).filter(|_| !is_export);
+    for (row, at) in suspects {
+        let Some((heading, column)) = header.headings.get(at).zip(header.columns.get(at)) else { continue };
+        if column.is_some() || lexicon.stated(heading).is_none() {
+            let problem = "a quote opens here and seems to take in the rows below; remove it, or if this is one cell, \
+                           end it with a line break or pass over the column with --ignore";
+            return Err(Error::cell(row, heading, problem));
         }
     }
     Ok(())

@@ -36,14 +36,19 @@ pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, Error> {
 
 fn worksheet(book: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid, calamine::Error> {
     let (range, styles) = (book.worksheet_range(&name)?, book.worksheet_style(&name)?);
+    let formulas = book.worksheet_formula(&name)?;
     let (top, left) = range.start().unwrap_or_default();
     let is_percentage = |position: (u32, u32)| {
         let format = styles.get(position).and_then(|style| style.number_format.as_ref());
         format.is_some_and(|format| scales_by_100(&format.format_code))
     };
     let line = |(row, cells): (u32, &[Data])| {
-        let cells = (left..).zip(cells).map(|(column, data)| cell(data, is_percentage((row, column))));
-        Line::unless_empty(row as usize + 1, cells.collect())
+        let read = |(column, data): (u32, &Data)| match formulas.get_value((row, column)) {
+            // A program that writes a formula may leave it to a spreadsheet to work out. That is no empty cell.
+            Some(formula) if *data == Data::Empty && !formula.is_empty() => Cell::Text(format!("={formula}")),
+            _ => cell(data, is_percentage((row, column))),
+        };
+        Line::unless_empty(row as usize + 1, (left..).zip(cells).map(read).collect())
     };
     let lines = (top..).zip(range.rows()).filter_map(line).collect();
     // A number that is stored as text was typed in a locale that the file does not name.

@@ -41,7 +41,7 @@ fn write<T: Borrow<Trial>>(
     let names = Names::of(spec);
     let columns: Vec<&Column> = [&Column::Trial].into_iter().chain(names.declared()).chain(&others).collect();
     let mut out = csv::Writer::from_writer(out);
-    out.write_record(columns.iter().map(|column| guard(&names.heading(column)).into_owned())).map_err(io_error)?;
+    out.write_record(columns.iter().map(|column| guard(&names.heading(column)))).map_err(io_error)?;
     for trial in trials {
         let cells = columns.iter().map(|column| cell(spec, trial.borrow(), column).unwrap_or_default());
         out.write_record(cells).map_err(io_error)?;
@@ -50,22 +50,21 @@ fn write<T: Borrow<Trial>>(
 }
 
 fn cell(spec: &StudySpec, trial: &Trial, column: &Column) -> Option<String> {
-    let text = |text: &String| guard(text).into_owned();
     Some(match column {
         Column::Trial => (trial.id > 0).then(|| trial.id.to_string())?,
         Column::Parameter(name) => match trial.parameters.as_ref()?.fields.get(name)?.kind.as_ref()? {
             Kind::NumberValue(number) => number_text(*number),
-            Kind::StringValue(option) => text(option),
+            Kind::StringValue(option) => guard(option),
             _ => return None,
         },
         Column::Metric(name) => number_text(*trial.metrics.get(name)?),
         Column::Error(name) => number_text(*trial.errors.get(name)?),
         Column::State => (trial.state != 0).then(|| trial.state().as_str_name().into())?,
-        Column::Note => text(&trial.note),
-        Column::Label(name) => text(trial.labels.get(name)?),
-        Column::Study => text(&spec.name),
-        Column::ChosenBy => text(&trial.chosen_by),
-        Column::Worker => text(&trial.worker),
+        Column::Note => guard(&trial.note),
+        Column::Label(name) => guard(trial.labels.get(name)?),
+        Column::Study => guard(&spec.name),
+        Column::ChosenBy => guard(&trial.chosen_by),
+        Column::Worker => guard(&trial.worker),
         Column::AskedAt => trial.asked_at?.to_string(),
         Column::ToldAt => trial.told_at?.to_string(),
     })

@@ -119,7 +119,7 @@ impl Axis {
     }
 
     /// Reads what a user wrote, or says why it cannot be read.
-    pub(super) fn read(&self, written: &Value) -> Result<f64, String> {
+    pub fn read(&self, written: &Value) -> Result<f64, String> {
         if let Self::Options(options) = self {
             return options.read(written);
         }

@@ -22,12 +22,14 @@ impl Location {
     pub fn parse(given: &OsStr) -> Result<Self, BadLocation> {
         let bad = |cause: &dyn fmt::Display| BadLocation(cause.to_string());
         let text = given.to_string_lossy();
-        if !["://", "password="].iter().any(|sign| text.contains(sign)) {
+        if !["://", "postgres:", "postgresql:", "password="].iter().any(|sign| text.contains(sign)) {
             return path::absolute(given).map(Self::Sqlite).map_err(|error| bad(&error));
         }
         let url = Url::parse(&text).map_err(|error| bad(&error))?;
         if !["postgres", "postgresql"].contains(&url.scheme()) {
             Err(bad(&"it is the URL of some other kind of database"))
+        } else if !url.has_authority() {
+            Err(bad(&"it lacks the '//' after its scheme"))
         } else if url[Position::BeforePath..].contains('@') {
             // A '/', '?' or '#' in the password ends the host early, and the password's start would be shown as that.
             Err(bad(&"it has an '@' after its host"))

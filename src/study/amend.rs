@@ -84,7 +84,7 @@ impl Study {
         if state == before.state && run == before.point && same(&metrics, &before.metrics) && errors == before.errors {
             return Ok(id);
         }
-        let mut trial = Trial { state, metrics, errors, is_late: false, ..Trial::clone(&before) };
+        let mut trial = Trial { state, metrics, errors, is_late: false, is_amended: true, ..Trial::clone(&before) };
         trial.move_to(run);
         self.bytes += reason.len();
         self.amendments.entry(id).or_default().push_back(Amendment { before, reason, at });

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     invalid::Invalid,
-    space::{Point, Value},
+    space::{Combination, Point, Value},
 };
 
 #[derive(Debug, Clone)]
@@ -28,6 +28,8 @@ pub struct Study {
     /// Starts at 1, and counts changes to the spec.
     pub revision: u32,
     pub(super) first_spec: Arc<CheckedSpec>,
+    /// What the earlier trials were given for each parameter that was added.
+    pub(super) backfills: Arc<Combination>,
     pub(super) trials: Vector<Arc<Trial>>,
     pub(super) history: Vector<Version>,
     pub(super) amendments: OrdMap<TrialId, Vector<Amendment>>,
@@ -68,6 +70,7 @@ impl Study {
         Ok(Self {
             index: Index::new(&spec),
             bytes: footprint::of_spec(&spec),
+            backfills: Arc::default(),
             first_spec: spec.clone(),
             spec,
             seed: creation.seed,

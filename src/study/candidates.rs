@@ -13,6 +13,7 @@ use crate::{
     invalid::require,
     limits::{self, check_count},
     space::{Point, Value, Written},
+    words::listed,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -61,13 +62,12 @@ impl Study {
         let added = (first..self.candidates().len()).map(|index| &self.candidates()[index]);
         let mut ruled_out = added.filter(|point| !self.space().could_suggest(point));
         let Some(example) = ruled_out.next() else { return Vec::new() };
-        let values = self.space().names().iter().zip(self.space().write(example)).take(12);
-        let shown: Vec<String> = values.map(|(name, value)| format!("{name} = {value}")).collect();
+        let values = self.space().names().iter().zip(self.space().write(example));
         let message = format!(
             "{} of the points lie outside the bounds, off the steps or against a restriction, the first at {}; they \
              are kept, and suggested only if the spec comes to allow them",
             1 + ruled_out.count(),
-            shown.join(", ")
+            listed(values.map(|(name, value)| format!("{name} = {value}")))
         );
         vec![Warning::general("never_suggested", message)]
     }

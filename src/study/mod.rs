@@ -36,7 +36,7 @@ pub use self::{
     rule::{Genetic, Rule, Width},
     spec::{FixedPrior, Goal, KernelShape, MetricLimit, Objective, Spec},
     tell::Report,
-    trial::{Micros, Origin, Prediction, Predictions, State, Timestamp, Trial, TrialId},
+    trial::{Micros, Origin, Prediction, Predictions, State, Timestamp, Trial, TrialId, has_lines},
     update::Revision,
     warning::Warning,
 };

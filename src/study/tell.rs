@@ -8,7 +8,7 @@ use super::{
     checked::CheckedSpec,
     event::Outcome,
     metrics::{check_completes, first_failed, read_errors, read_metrics, same_number},
-    trial::{Metrics, Origin, State, Timestamp, Trial, TrialId},
+    trial::{Metrics, Origin, State, Timestamp, Trial, TrialId, has_lines},
 };
 use crate::{
     invalid::{Invalid, quoted, require},
@@ -120,7 +120,7 @@ impl Study {
         if failed.then_some(State::Infeasible).or(report.state).is_some_and(|state| state != trial.state) {
             return Err(contradiction("state".into(), trial.state.to_string()));
         }
-        let note = (!trial.note.contains(&report.note)).then(|| {
+        let note = (!has_lines(&trial.note, &report.note)).then(|| {
             if trial.note.is_empty() { report.note.clone() } else { format!("{}\n{}", trial.note, report.note) }
         });
         check_text("note", note.as_deref().unwrap_or_default(), limits::NOTE_BYTES)?;

@@ -36,6 +36,7 @@ pub struct Trial {
     pub lease: Option<Micros>,
     /// Whether it had expired when it was told.
     pub is_late: bool,
+    pub is_amended: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +87,7 @@ impl Trial {
             told_at: None,
             lease: None,
             is_late: false,
+            is_amended: false,
         }
     }
 
@@ -146,4 +148,9 @@ impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_uppercase())
     }
+}
+
+/// Whether a trial's note has these lines already, so that telling them again adds nothing.
+pub fn has_lines(note: &str, lines: &str) -> bool {
+    lines.is_empty() || format!("\n{note}\n").contains(&format!("\n{lines}\n"))
 }

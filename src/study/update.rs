@@ -42,10 +42,25 @@ impl Study {
         let checked = CheckedSpec::accept(spec.clone(), Some(self.space()))?;
         let given = revision.backfill.iter().filter_map(|(name, value)| Some((name.clone(), value.clone()?)));
         let backfill: Combination = given.collect();
-        if spec != **self.spec {
+        if spec == **self.spec {
+            self.check_repeated(&backfill)?;
+        } else {
             self.clone().carry_over(Arc::new(checked), &backfill)?;
         }
         Ok(Change::Updated(Box::new(Update { spec, backfill })))
+    }
+
+    /// An update may be sent again, but not to correct its backfill, which would change nothing.
+    fn check_repeated(&self, backfill: &Combination) -> Result<(), Invalid> {
+        for (name, value) in backfill {
+            let axis = &self.space().axes()[self.space().position(name).map_err(|error| error.within("backfill"))?];
+            if let Some(first) = self.backfills.get(name).filter(|first| axis.read(first) != axis.read(value)) {
+                let problem =
+                    format!("was given as {first} when the parameter was added; to correct that, Amend the trials");
+                return Err(Invalid::new(format!("backfill.{name}"), problem));
+            }
+        }
+        Ok(())
     }
 
     /// What the caller who changed the spec should know.
@@ -69,8 +84,18 @@ impl Study {
             let what = "of the imported results now lie outside the space; they inform the model, but no longer qualify for Best";
             Warning::general("results_outside_bounds", format!("{count} {what}"))
         });
+        let added = self.space().names().iter().filter(|name| before.space().position(name).is_err());
+        let shadowed =
+            added.filter(|name| self.trials.iter().any(|trial| trial.metrics.contains_key(*name))).map(|name| {
+                let advice = "the model takes the backfill instead, so Amend their parameters where they differ";
+                Warning::general(
+                    "metric_named_like_parameter",
+                    format!("trials have a metric {}; {advice}", quoted(name)),
+                )
+            });
         let advice = "is pending at a point that the spec no longer allows; Tell its result, or abandon it";
-        first_few(unmeasured.chain(dropped).chain(stale.map(|(id, _)| Warning::about(*id, "outside_bounds", advice))))
+        let stale = stale.map(|(id, _)| Warning::about(*id, "outside_bounds", advice));
+        first_few(unmeasured.chain(dropped).chain(shadowed).chain(stale))
     }
 
     pub(super) fn revise(&mut self, update: &Update) -> Result<(), Inconsistent> {
@@ -78,6 +103,7 @@ impl Study {
             let checked = CheckedSpec::new(update.spec.clone(), Some(self.space()))?;
             self.bytes += footprint::of_spec(&checked);
             self.carry_over(Arc::new(checked), &update.backfill)?;
+            Arc::make_mut(&mut self.backfills).extend(update.backfill.clone());
             (self.revision, self.rewrites) = (self.revision + 1, self.rewrites + 1);
         }
         Ok(())

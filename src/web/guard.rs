@@ -45,8 +45,8 @@ pub async fn check_site(State(access): State<Arc<Access>>, request: Request, nex
 }
 
 pub async fn check_role(State(access): State<Arc<Access>>, mut request: Request, next: Next) -> Response {
-    let token = sign_in::token(request.headers(), request.uri());
-    let Some(role) = access.role(token.as_deref()) else { return sign_in::demand(&request) };
+    let pass = sign_in::pass(request.headers(), request.uri());
+    let Some(role) = access.role_of_pass(pass.as_deref()) else { return sign_in::demand(&request) };
     let visitor = Visitor { can_change: role == Role::Full, is_signed_in: !access.is_open() };
     if !request.method().is_safe() && !visitor.can_change {
         let reason = "Your token is read-only, so nothing was changed. Sign in with a full token.";

@@ -1,4 +1,4 @@
-//! Signing in with a token, which the browser then keeps in a cookie that scripts cannot read.
+//! Signing in with a token, for a pass that the browser keeps in a cookie that scripts cannot read.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ fn cookie_name(headers: &HeaderMap, uri: &Uri) -> String {
     format!("asktell-{}", port.unwrap_or_default())
 }
 
-pub fn token(headers: &HeaderMap, uri: &Uri) -> Option<String> {
+pub fn pass(headers: &HeaderMap, uri: &Uri) -> Option<String> {
     let name = cookie_name(headers, uri);
     let cookies = headers.get_all(COOKIE).iter().flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
     let mut pairs = cookies.flat_map(|cookie| form_urlencoded::parse(cookie.trim_ascii()));
@@ -56,8 +56,7 @@ pub async fn submit(
         return page(next, Some("The server does not know this token. Check it, and try again."));
     }
     let is_local = next.starts_with("/studies/") && next.bytes().all(|byte| byte.is_ascii_graphic());
-    let value: String = form_urlencoded::byte_serialize(token.as_bytes()).collect();
-    with_cookie(&headers, &uri, &value, if is_local { next } else { "/" })
+    with_cookie(&headers, &uri, &Access::pass(token), if is_local { next } else { "/" })
 }
 
 pub async fn leave(headers: HeaderMap, uri: Uri) -> Response {

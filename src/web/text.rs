@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use crate::{
     space::{Axis, Parameter, Point, Space, Value},
     study::{Goal, Measure, Prediction, Timestamp},
+    words::{plural, to_digits},
 };
 
 /// In plain digits, unless it is very large or small.
@@ -13,8 +14,7 @@ pub fn exact(value: f64) -> String {
 }
 
 pub fn significant(value: f64, digits: usize) -> String {
-    let rounded = format!("{value:.*e}", digits.clamp(1, 17) - 1).parse().ok();
-    exact(rounded.filter(|rounded: &f64| rounded.is_finite()).unwrap_or(value))
+    exact(to_digits(value, digits))
 }
 
 /// As it was told if that is short, as a typed result is.
@@ -34,16 +34,12 @@ pub fn belief(&Prediction { estimate, low, high, .. }: &Prediction) -> (String, 
     (rounded(estimate, resolution), format!("{} to {}", rounded(low, resolution), rounded(high, resolution)))
 }
 
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
-
 pub fn count(count: usize) -> String {
     if count < 1_000 { count.to_string() } else { format!("{},{:03}", self::count(count / 1_000), count % 1_000) }
 }
 
 pub fn counted(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+    format!("{} {}", count(number), plural(number, noun))
 }
 
 pub fn clipped(text: &str, most: usize) -> String {

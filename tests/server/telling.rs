@@ -171,3 +171,13 @@ fn a_batch_is_recorded_whole_or_not_at_all() {
     assert_eq!(study.trials(), before);
     assert_eq!(study.ask_one()["id"], 3);
 }
+
+#[test]
+fn a_later_note_is_kept_unless_it_repeats_whole_lines() {
+    let study = Study::start(minimize(cube(1)));
+    let trial = study.tell(&study.ask_one(), 1.0);
+    for note in ["not contaminated", "contaminated", "not contaminated", "not contaminated\ncontaminated"] {
+        study.call("Tell", json!({"trial": 1, "note": note}));
+    }
+    assert_eq!(study.trial(&trial["id"])["note"], "not contaminated\ncontaminated");
+}

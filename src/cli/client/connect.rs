@@ -12,7 +12,7 @@ use tonic::{
 use super::retry::root_cause;
 use crate::{
     api::v1::optimizer_client::OptimizerClient,
-    cli::{Error, input},
+    cli::{Error, input, token},
     limits,
 };
 
@@ -65,18 +65,13 @@ impl Server {
     }
 
     fn bearer(&self) -> Result<Bearer, Error> {
-        let token = match &self.token_file {
-            Some(path) => input::text(path)?,
-            None => env::var("ASKTELL_TOKEN").unwrap_or_default(),
+        // To a client, an empty variable is as good as none.
+        let is_given = self.token_file.is_some() || env::var_os("ASKTELL_TOKEN").is_some_and(|value| !value.is_empty());
+        let read = is_given.then(|| token::read(self.token_file.as_deref(), "--token-file", "ASKTELL_TOKEN"));
+        let Some(token) = read.transpose().map_err(|error| Error::Input(error.to_string()))?.flatten() else {
+            return Ok(Bearer(None));
         };
-        if token.trim().is_empty() {
-            return self
-                .token_file
-                .as_ref()
-                .map_or(Ok(Bearer(None)), |path| Err(Error::in_file(path, "holds no token")));
-        }
-        let unfit = |_| Error::Input("the token must be one line of printable characters".into());
-        let mut header: AsciiMetadataValue = format!("Bearer {}", token.trim()).parse().map_err(unfit)?;
+        let mut header: AsciiMetadataValue = format!("Bearer {token}").parse().expect("a token is printable ASCII");
         header.set_sensitive(true);
         Ok(Bearer(Some(header)))
     }

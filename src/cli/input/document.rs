@@ -1,6 +1,6 @@
 //! JSON, TOML and YAML, as one kind of tree.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use serde_json::{Map, Value};
 use serde_saphyr::NonFiniteFloatPolicy;
@@ -25,7 +25,24 @@ pub fn document(path: &Path) -> Result<Map<String, Value>, Error> {
 
 /// An option such as `no` or `007` stays text. So does infinity, which the tree would turn into null.
 pub fn yaml(text: &str) -> Result<Value, String> {
-    read_yaml(text).map_err(|error| error.to_string())
+    let mut tree = read_yaml(text).map_err(|error| error.to_string())?;
+    // 2024_01, +1 and 0x1F have lost their spelling. As floats they still serve as numbers, but not as text.
+    let words = text.split(|letter: char| letter.is_whitespace() || ",[]{}".contains(letter));
+    let odd = words.filter(|word| {
+        word.starts_with('+') || word.starts_with(char::is_numeric) && word.contains(['_', 'x', 'o', 'b'])
+    });
+    let respelt = odd.filter_map(|word| read_yaml(word).ok()?.as_i64().filter(|number| number.to_string() != word));
+    make_floats(&mut tree, &respelt.collect());
+    Ok(tree)
+}
+
+fn make_floats(tree: &mut Value, numbers: &HashSet<i64>) {
+    match tree {
+        Value::Object(entries) => entries.values_mut().for_each(|value| make_floats(value, numbers)),
+        Value::Array(items) => items.iter_mut().for_each(|item| make_floats(item, numbers)),
+        _ if tree.as_i64().is_some_and(|number| numbers.contains(&number)) => *tree = tree.as_f64().into(),
+        _ => {}
+    }
 }
 
 fn read_yaml(text: &str) -> Result<Value, serde_saphyr::Error> {

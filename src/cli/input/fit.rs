@@ -72,7 +72,7 @@ fn one(value: &mut Value, kind: &Kind, path: &str) -> Result<(), String> {
         (Kind::String, Value::Number(whole)) if !whole.is_f64() => *value = whole.to_string().into(),
         // 1.10 and True have lost their spelling by now.
         (Kind::String, Value::Number(_) | Value::Bool(_)) => {
-            return Err(format!("{path}: is text, so put {value} in quotes"));
+            return Err(format!("{path}: is text, but was read as {value}; put it in quotes"));
         }
         _ => {}
     }

@@ -13,6 +13,7 @@ use std::{
     time::Duration,
 };
 
+use encoding_rs::UTF_8;
 use prost_types::{NullValue, Struct, value::Kind};
 
 pub use self::{
@@ -22,7 +23,7 @@ pub use self::{
     sheet::SheetOptions,
 };
 use super::Error;
-use crate::{api::v1, invalid::quoted};
+use crate::{api::v1, invalid::quoted, sheet::decode};
 
 /// Well above what one call can carry.
 const LARGEST_FILE_MIB: u64 = 256;
@@ -43,7 +44,7 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 pub fn text(path: &Path) -> Result<String, Error> {
-    Ok(crate::sheet::decode(&bytes(path)?).into())
+    decode(&bytes(path)?, UTF_8).map(String::from).map_err(|error| Error::in_file(path, error))
 }
 
 pub type Pair = (String, String);

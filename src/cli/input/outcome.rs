@@ -41,7 +41,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Names mean what they do as a sheet's headings. Any other is a further metric.
+    /// Names mean what they do as a sheet's headings, but a parameter's must be exact. Any other is a further metric.
     pub fn read(pairs: Vec<Pair>, spec: &StudySpec) -> Result<Self, Error> {
         let names = Names::of(spec);
         let (mut metrics, mut errors, mut parameters, mut labels) = (vec![], vec![], vec![], BTreeMap::new());
@@ -49,6 +49,11 @@ impl Outcome {
             match names.column(&name) {
                 Some(Column::Metric(name)) => metrics.push((name, value)),
                 Some(Column::Error(name)) => errors.push((name, value)),
+                // Beside a temperature T, t is the time.
+                Some(Column::Parameter(like)) if !name.ends_with(&like) => {
+                    let cure = format!("write {like} for what was really run, or metrics.{name} for a further metric");
+                    return Err(Error::Usage(format!("{name}: is nearly the name of a parameter; {cure}")));
+                }
                 Some(Column::Parameter(name)) => parameters.push((name, value)),
                 Some(Column::Label(name)) => labels.extend([(name, value)]),
                 Some(_) => {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::{Pair, bytes, pair};
 use crate::{
     api::v1::StudySpec,
@@ -24,6 +26,9 @@ pub struct SheetOptions {
     /// The character between cells, or "tab" [default: as the file shows]
     #[arg(long, value_name = "CHARACTER", value_parser = delimiter)]
     delimiter: Option<u8>,
+    /// The encoding of a text file with no byte-order mark, such as windows-1252 or shift_jis [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
     /// The decimal mark [default: as the file shows]
     #[arg(long, value_name = "MARK")]
     decimal: Option<Decimal>,
@@ -34,8 +39,8 @@ pub struct SheetOptions {
 
 impl SheetOptions {
     pub fn read(self, path: &Path, spec: &StudySpec) -> Result<Sheet, Error> {
-        let Self { columns, ignore, worksheet, delimiter, decimal, percent } = self;
-        let hints = Hints { worksheet, delimiter, decimal, percent, columns, ignore };
+        let Self { columns, ignore, worksheet, delimiter, encoding, decimal, percent } = self;
+        let hints = Hints { worksheet, delimiter, encoding, decimal, percent, columns, ignore };
         let sheet = Sheet::read(&bytes(path)?, spec, &hints).map_err(|error| Error::in_file(path, error))?;
         sheet.remarks().iter().for_each(|remark| print::warn(format!("{}: {remark}", path.display())));
         Ok(sheet)
@@ -48,6 +53,11 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
         [only] => Ok(*only),
         _ => Err("give one ASCII character, or \"tab\""),
     }
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("give a name such as windows-1252, macintosh or shift_jis")
 }
 
 impl Error {

@@ -1,15 +1,12 @@
 //! The API's messages as JSON.
 
-use std::{io, sync::LazyLock};
+use std::io;
 
 use prost::Message;
-use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
+use prost_reflect::{DynamicMessage, MessageDescriptor, SerializeOptions};
 use serde_json::Value;
 
-use crate::api::{DESCRIPTORS, v1};
-
-static POOL: LazyLock<DescriptorPool> =
-    LazyLock::new(|| DescriptorPool::decode(DESCRIPTORS).expect("the build compiled these descriptors"));
+use crate::api::{POOL, v1};
 
 /// A message that has a JSON form.
 pub trait Described: Message {

@@ -16,7 +16,7 @@ pub use self::{
     table::{belief, figure, interval, table, value},
     trial::{assignments, details, point, summary, trials},
 };
-use crate::api::v1;
+use crate::{api::v1, words::plural};
 
 pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
@@ -43,5 +43,5 @@ pub fn printable(text: &str) -> String {
 
 /// "1 trial", "2 trials".
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    format!("{number} {}", plural(number, noun))
 }

@@ -6,6 +6,7 @@ use super::{printable, table, terse_json};
 use crate::{
     api::v1::{Objective, Parameter, Study, StudySpec, parameter::Kind},
     sheet::number_text,
+    words::listed,
 };
 
 pub fn study(study: &Study) -> io::Result<String> {
@@ -48,17 +49,12 @@ fn parameter(parameter: &Parameter) -> Vec<String> {
         Some(Kind::Real(real)) => ("real", real.log, range(real.min(), real.max(), real.step)),
         Some(Kind::Integer(whole)) => ("integer", whole.log, range(whole.min(), whole.max(), whole.step)),
         Some(Kind::Discrete(levels)) => {
-            ("discrete", levels.log, first_few(levels.values.iter().copied().map(number_text)))
+            ("discrete", levels.log, listed(levels.values.iter().copied().map(number_text)))
         }
-        Some(Kind::Categorical(kind)) => ("categorical", false, first_few(kind.options.iter().cloned())),
+        Some(Kind::Categorical(kind)) => ("categorical", false, listed(kind.options.iter().cloned())),
         None => Default::default(),
     };
     vec![parameter.name.clone(), format!("{kind}{}", if is_log { ", log" } else { "" }), values, parameter.unit.clone()]
-}
-
-fn first_few(mut items: impl ExactSizeIterator<Item = String>) -> String {
-    let shown = items.by_ref().take(12).collect::<Vec<_>>().join(", ");
-    if items.len() > 0 { format!("{shown} and {} more", items.len()) } else { shown }
 }
 
 fn objective(objective: &Objective) -> Vec<String> {

@@ -4,7 +4,7 @@ use comfy_table::{Table, presets::NOTHING};
 use prost_types::{Struct, value::Kind};
 
 use super::printable;
-use crate::{api::v1::Prediction, sheet::number_text};
+use crate::{api::v1::Prediction, sheet::number_text, words::to_digits};
 
 /// A column with no value in any row is left out.
 pub fn table(header: impl IntoIterator<Item = impl ToString>, rows: impl IntoIterator<Item = Vec<String>>) -> String {
@@ -52,5 +52,5 @@ fn warranted(number: f64, sd: f64) -> String {
 }
 
 fn rounded(number: f64, digits: usize) -> String {
-    number_text(format!("{number:.*e}", digits.saturating_sub(1)).parse().unwrap_or(number))
+    number_text(to_digits(number, digits))
 }

@@ -1,7 +1,7 @@
 //! Reads a command's last line of output.
 
 use prost_types::Struct;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::{
     api::v1::{StudySpec, TellRequest, trial::State},
@@ -19,10 +19,7 @@ pub fn read(line: &str, spec: &StudySpec) -> Result<TellRequest, &'static str> {
         }
         return Ok(request);
     }
-    // Python's json module writes NaN, which is no JSON, and its print uses single quotes. Both are YAML.
-    let tree = line.starts_with('{').then(|| serde_json::from_str(line).ok().or_else(|| input::yaml(line).ok()));
-    let Some(Some(Value::Object(entries))) = tree else { return Err("print a number or a JSON object last") };
-    for (name, value) in entries {
+    for (name, value) in object(line)? {
         match (value.as_f64().or_else(|| number(value.as_str()?)), name.strip_prefix("errors.")) {
             (Some(error), Some(metric)) => set(&mut request.errors, metric, error),
             (Some(number), None) => set(&mut request.metrics, &name, number),
@@ -32,6 +29,21 @@ pub fn read(line: &str, spec: &StudySpec) -> Result<TellRequest, &'static str> {
         }
     }
     Ok(request)
+}
+
+fn object(line: &str) -> Result<Map<String, Value>, &'static str> {
+    if let Ok(entries) = serde_json::from_str(line) {
+        return Ok(entries);
+    }
+    // Python's json module writes NaN, which is no JSON, and its print uses single quotes. Both are YAML.
+    let Some(Ok(Value::Object(entries))) = line.starts_with('{').then(|| input::yaml(line)) else {
+        return Err("print a number or a JSON object last");
+    };
+    // To YAML, {"y": 61,5} is the number 61 and a key 5 with no value.
+    if entries.iter().any(|(name, value)| value.is_null() && name.starts_with(char::is_numeric)) {
+        return Err("a number has a comma in it; print decimal points and no grouping, as LC_ALL=C does");
+    }
+    Ok(entries)
 }
 
 pub fn note(text: &str) -> String {

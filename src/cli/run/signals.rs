@@ -67,12 +67,8 @@ fn listener() -> io::Result<impl AsyncFnMut() -> u8> {
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn ignore_hangups() -> bool {
-    const SIG_IGN: usize = 1;
-    unsafe extern "C" {
-        fn signal(number: std::ffi::c_int, handler: usize) -> usize;
-    }
-    // SAFETY: SIG_IGN runs no code, and both numbers are the same on every Unix.
-    unsafe { signal(HANGUP.into(), SIG_IGN) == SIG_IGN }
+    // SAFETY: SIG_IGN runs no code.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
 }
 
 #[cfg(windows)]

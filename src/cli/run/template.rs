@@ -8,6 +8,9 @@ use crate::{
     invalid::choices,
 };
 
+/// These may hold a token or a database's password, and simulations tend to log their environment.
+const SECRETS: [&str; 5] = ["ASKTELL_TOKEN", "ASKTELL_READ_TOKEN", "ASKTELL_STORE", "ASKTELL_FROM", "ASKTELL_TO"];
+
 #[derive(PartialEq)]
 enum Piece {
     Text(OsString),
@@ -46,8 +49,8 @@ impl Template {
         let mut words = self.0.iter().map(|pieces| pieces.iter().map(fill).collect::<OsString>());
         let mut command = Command::new(words.next().unwrap_or_default());
         command.args(words).env("ASKTELL_STUDY", &spec.name).env("ASKTELL_TRIAL", trial.id.to_string());
-        // Simulations tend to log their environment.
-        command.env("ASKTELL_PARAMETERS", print::json(trial)?["parameters"].to_string()).env_remove("ASKTELL_TOKEN");
+        command.env("ASKTELL_PARAMETERS", print::json(trial)?["parameters"].to_string());
+        SECRETS.iter().for_each(|name| _ = command.env_remove(name));
         Ok(command)
     }
 }
@@ -65,8 +68,8 @@ fn pieces(mut word: &str, names: &[&String]) -> Result<Vec<Piece>, Error> {
         let doubled = after.strip_prefix('{').and_then(|after| after.split_once("}}"));
         let (piece, rest) = match (doubled.filter(|(inside, _)| is_name(inside)), after.split_once('}')) {
             (Some((inside, rest)), _) => (Piece::Text(format!("{{{inside}}}").into()), rest),
-            (_, Some((inside, rest))) if is_parameter(inside) => (Piece::Parameter(inside.into()), rest),
             _ if before.ends_with('$') => (Piece::Text("{".into()), after),
+            (_, Some((inside, rest))) if is_parameter(inside) => (Piece::Parameter(inside.into()), rest),
             (_, Some(("trial", rest))) => (Piece::Trial, rest),
             (_, Some((inside, _))) if is_name(inside) => {
                 let known = choices(names.iter().copied());

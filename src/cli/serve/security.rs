@@ -1,15 +1,12 @@
-//! Tokens and TLS, from flags and the environment. No flag takes a token, since other users can see command lines.
+//! Tokens and TLS, from flags and the environment.
 
-use std::{
-    env, fs, io,
-    net::SocketAddr,
-    path::{Path, PathBuf},
-};
+use std::{net::SocketAddr, path::PathBuf};
 
 use clap::builder::BoolishValueParser;
 use tokio_rustls::TlsAcceptor;
 
 use crate::{
+    cli::token,
     grpc::{self, TlsError},
     service::{Access, Role},
 };
@@ -45,19 +42,16 @@ pub enum Error {
     Contradiction,
     #[error("a read-only token needs a different, full one beside it; set ASKTELL_TOKEN or --token-file")]
     ReadTokenAlone,
-    // Without the path, which may be a token given by mistake.
-    #[error("cannot read the file of {0}: {1}")]
-    Unreadable(&'static str, io::Error),
-    #[error("the token of {0} must be one word of printable ASCII; `openssl rand -hex 32` makes one")]
-    BadToken(&'static str),
+    #[error(transparent)]
+    Token(#[from] token::Error),
     #[error(transparent)]
     Tls(#[from] TlsError),
 }
 
 impl Security {
     pub fn prepare(&self, address: SocketAddr) -> Result<(Access, Option<TlsAcceptor>), Error> {
-        let full = token(self.token_file.as_deref(), "--token-file", "ASKTELL_TOKEN")?;
-        let read = token(self.read_token_file.as_deref(), "--read-token-file", "ASKTELL_READ_TOKEN")?;
+        let full = token::read(self.token_file.as_deref(), "--token-file", "ASKTELL_TOKEN")?;
+        let read = token::read(self.read_token_file.as_deref(), "--read-token-file", "ASKTELL_READ_TOKEN")?;
         let files = self.tls_cert.as_ref().zip(self.tls_key.as_ref());
         let tls = files.map(|(certificate, key)| grpc::load_tls(certificate, key)).transpose()?;
         if read.is_some() && (full.is_none() || full == read) {
@@ -77,16 +71,4 @@ impl Security {
             [(Role::Full, full), (Role::Read, read)].into_iter().filter_map(|(role, token)| Some((role, token?)));
         Ok((Access::new(tokens), tls))
     }
-}
-
-/// An empty token is refused, since a script that lost its secret must not start an open server.
-fn token(file: Option<&Path>, flag: &'static str, variable: &'static str) -> Result<Option<String>, Error> {
-    let (source, text) = match (file, env::var_os(variable)) {
-        (Some(path), _) => (flag, fs::read_to_string(path).map_err(|cause| Error::Unreadable(flag, cause))?),
-        (None, Some(value)) => (variable, value.to_string_lossy().into_owned()),
-        (None, None) => return Ok(None),
-    };
-    let token = text.trim();
-    let is_word = !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic());
-    if is_word { Ok(Some(token.into())) } else { Err(Error::BadToken(source)) }
 }

@@ -13,6 +13,7 @@ use crate::{
         text,
         view::View,
     },
+    words::percent,
 };
 
 const TITLE: &str = "Predicted against measured";
@@ -71,7 +72,7 @@ fn figures(diagnosis: &Diagnosis) -> Markup {
             }
             @if let Some(coverage) = diagnosis.coverage {
                 dt { "Inside the interval" }
-                dd { strong { (text::percent(coverage)) } small { "about 95% if the model knows how unsure it is" } }
+                dd { strong { (percent(coverage)) } small { "about 95% if the model knows how unsure it is" } }
             }
             @if let Some(noise) = diagnosis.noise_sd {
                 dt { "Noise" }

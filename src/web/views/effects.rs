@@ -17,6 +17,7 @@ use crate::{
         text,
         view::View,
     },
+    words::percent,
 };
 
 const PER_PAGE: usize = 12;
@@ -79,7 +80,7 @@ pub async fn effects(view: &View) -> Result<Markup, Problem> {
                     figcaption {
                         strong { (parameter) }
                         @if let Some(share) = importance {
-                            meter value=(share) aria-label="Importance" {} span.hint { (text::percent(*share)) }
+                            meter value=(share) aria-label="Importance" {} span.hint { (percent(*share)) }
                         }
                     }
                     @let chart = match sweep.left_out {

@@ -72,6 +72,8 @@ fn the_token_comes_from_the_environment_or_a_file_and_is_never_shown() {
     shell.write("token", format!("{TOKEN}\r\n"));
     shell.ok("ask s --token-file token");
     assert!(!shell.ok("ask --help").contains(READ_TOKEN));
+    assert!(!shell.run(&format!("ask s --token-file {TOKEN}")).exits(1, "--token-file").err.contains(TOKEN));
+    shell.env.extend(["ASKTELL_READ_TOKEN", "ASKTELL_STORE"].map(|name| (name, READ_TOKEN.into())));
     shell.spawn("run s --trials 1 --token-file token -- sh -c", &["env > env; echo 1"]).end().exits(0, "");
     assert!(shell.read("env").contains("ASKTELL_TRIAL=2") && !shell.read("env").contains(READ_TOKEN));
 }

@@ -20,6 +20,7 @@ fn a_refusal_that_names_a_call_names_its_subcommand() {
         let err = shell.run(line).exits(1, "\nhint: ").err;
         assert!(err.lines().count() == 2 && err.contains(&format!("`asktell {subcommand}")), "{err}");
     }
+    assert!(!shell.run("tell s new temp=Amend solvent=DMF y=1").exits(1, "Amend").err.contains("hint"));
     assert_eq!(shell.run("show t --json").err.parse::<Value>().unwrap()["error"], "not_found");
 }
 
@@ -39,4 +40,14 @@ fn a_metric_named_like_a_parameter_has_a_heading_of_its_own() {
     let table = shell.ok("trials s");
     let header: Vec<&str> = table.lines().next().unwrap().split_whitespace().collect();
     assert_eq!(header, ["trial", "state", "temp", "solvent", "y", "metrics.temp", "z"]);
+}
+
+#[test]
+fn a_change_whose_reply_cannot_be_written_is_not_called_a_refusal() {
+    let (study, mut shell) = start(reaction());
+    shell.launcher = vec!["sh", "-c", "exec \"$0\" \"$@\" > /dev/full"];
+    for line in ["tell s new temp=50 solvent=DMF y=1", "ask s --csv"] {
+        shell.run(line).exits(3, "cannot write the reply").exits(3, "--request-id");
+    }
+    study.assert_counts(json!({"completed": 1, "pending": 1}));
 }

@@ -1,4 +1,4 @@
-//! Sheets that could be read without a fault, and wrongly.
+//! Input that could be read without a fault, and wrongly.
 
 use super::*;
 
@@ -53,4 +53,34 @@ fn a_row_of_means_is_no_run() {
 
     let (_study, shell) = start(maximize([categorical("pooling", &["mean", "max"])]).with(json!({"name": "s"})));
     shell.import("s", "pooling,y\nmean,1").says("1 new trial of past data");
+}
+
+#[test]
+fn an_option_with_a_mark_in_it_is_not_read_as_another() {
+    let (study, shell) = start(maximize([categorical("rpm", &["1", "1000", "2.50"])]).with(json!({"name": "s"})));
+    for sheet in ["rpm,y\n\"1,000\",1", "rpm;y\n1.000;1"] {
+        shell.import("s", sheet).exits(1, "is not an option");
+    }
+    shell.import("s --decimal comma", "rpm;y\n1.000;1\n2,5;2").exits(0, "");
+    assert_eq!(contents(&study), json!([{"rpm": "1000", "y": 1}, {"rpm": "2.50", "y": 2}]));
+}
+
+#[test]
+fn a_name_that_is_nearly_a_parameters_does_not_move_a_trial() {
+    let (study, shell) = start(maximize([real("T", 20.0, 200.0)]).with(json!({"name": "s"})));
+    study.ask_one();
+    shell.run("tell s 1 y=3 t=120").exits(2, "write T for what was really run, or metrics.t");
+    shell.ok("tell s 1 y=3 metrics.t=120 T=60");
+    assert_eq!(contents(&study), json!([{"T": 60, "t": 120, "y": 3}]));
+}
+
+#[test]
+fn yaml_does_not_respell_a_name() {
+    let (study, shell) = start(reaction());
+    for word in ["2024_01", "+1", "0x1F"] {
+        shell.spawn("update s --set", &[&format!("labels={{run: {word}}}")]).end().exits(1, "put it in quotes");
+    }
+    shell.spawn("update s --set budget=1_000 --set", &["labels={run: 2024, lot: 007}"]).end().exits(0, "");
+    let spec = &study.call("GetStudy", json!({}))["study"]["spec"];
+    assert_eq!((&spec["budget"], &spec["labels"]), (&json!(1000), &json!({"run": "2024", "lot": "007"})));
 }

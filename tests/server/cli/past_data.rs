@@ -55,6 +55,37 @@ fn an_import_does_not_bring_back_what_was_amended() {
 }
 
 #[test]
+fn nor_does_filling_in_the_rows_of_amended_trials() {
+    for state in ["", "COMPLETED"] {
+        let (study, shell) = start(reaction());
+        let sheet = |more: &str| {
+            let rows = [1, 2, 3].map(|row| format!("{row}5,DMF,{row}73,{state},{more}\n"));
+            format!("temp,solvent,y,state,note,metrics.z\n{}", rows.concat())
+        };
+        shell.import("s", sheet(",")).exits(0, "");
+        for amendment in ["1 y=17.3 temp=16", "2 --state abandoned", "3 y=37.3 --state abandoned"] {
+            shell.ok(&format!("amend s {amendment}"));
+        }
+        shell.import("s", sheet("wrong vial,4")).says("3 trials with further cells");
+        shell.import("s", sheet("wrong vial,4")).says("3 rows that the study had already");
+        assert_eq!(fields(&study, "state"), json!(["COMPLETED", "ABANDONED", "ABANDONED"]));
+        assert_eq!(fields(&study, "metrics"), json!([{"y": 17.3, "z": 4}, {"y": 273, "z": 4}, {"y": 37.3, "z": 4}]));
+        shell.import("s", sheet("wrong vial,4").replace("273", "27.3")).exits(0, "at the points of retracted trial 2");
+    }
+}
+
+#[test]
+fn a_cell_that_was_removed_can_be_imported_again() {
+    let (study, shell) = start(reaction());
+    study.tell(&study.ask_one(), 1.0);
+    for _ in 0..2 {
+        shell.import("s", "trial,y,metrics.z\n1,1,5").says("1 trial with further cells");
+        assert_eq!(study.trials()[0]["metrics"]["z"], 5);
+        shell.ok("amend s 1 metrics.z=");
+    }
+}
+
+#[test]
 fn an_edited_result_is_not_taken_for_a_replicate() {
     let (study, shell) = start(reaction());
     shell.import("s", REPLICATES).exits(0, "");

@@ -24,10 +24,10 @@ fn values_reach_the_command_as_they_are() {
     let option = "a b; $(touch injected) {n}";
     let (_study, shell) = start(maximize([categorical("c", &[option]), integer("n", 7, 9)]).with(json!({"name": "s"})));
     let keep = r#"printf '%s\n' "$@" "$ASKTELL_PARAMETERS" > words; echo 1"#;
-    let words = [keep, "sh", "{c}", r#"{"n":{n}}"#, "{{n}}", "${HOME}", "{}"];
+    let words = [keep, "sh", "{c}", r#"{"n":{n}}"#, "{{n}}", "${n}", "{}"];
     shell.spawn("run s --trials 1 --fixed n=8 -- sh -c", &words).end().exits(0, "");
     let point = json!({"c": option, "n": 8}).to_string();
-    assert_eq!(Vec::from_iter(shell.read("words").lines()), [option, r#"{"n":8}"#, "{n}", "${HOME}", "{}", &point]);
+    assert_eq!(Vec::from_iter(shell.read("words").lines()), [option, r#"{"n":8}"#, "{n}", "${n}", "{}", &point]);
     shell.run("run s -- echo {m}").exits(2, "{m} is not a parameter");
 }
 
@@ -45,6 +45,8 @@ fn the_last_line_and_the_exit_code_decide_the_outcome() {
         ("echo 4; echo no licence >&2; exit 3", "ABANDONED", json!({}), "code 3\nstdout: 4\nstderr: no licence"),
         ("echo 5; echo done", "ABANDONED", json!({}), "stdout: 5\nstdout: done"),
         (r#"echo '{"yield": 6}'"#, "ABANDONED", json!({}), r#"{"yield": 6}"#),
+        (r#"echo '{"y": 61,5}'"#, "ABANDONED", json!({}), "a number has a comma"),
+        (r#"echo '{"y": 1,234.5, "z": NaN}'"#, "ABANDONED", json!({}), "a number has a comma"),
         ("true", "ABANDONED", json!({}), "printed no result"),
         ("kill -9 $$", "ABANDONED", json!({}), "SIGKILL"),
     ];

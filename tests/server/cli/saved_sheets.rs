@@ -31,8 +31,7 @@ fn each_gives_what_a_clean_file_does() {
         "well,y,y (sd),solvent,temp\nA1,1234.5,1,DMF,20.5\nA2,-7.125E+00,2,Äther,80".into(),
     ];
     let utf16 = format!("\u{feff}{}", european.replace(';', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let windows = encoding_rs::WINDOWS_1252.encode(&european).0.into_owned();
-    for (index, bytes) in texts.map(String::into_bytes).into_iter().chain([utf16, windows]).enumerate() {
+    for (index, bytes) in texts.map(String::into_bytes).into_iter().chain([utf16]).enumerate() {
         let study = study.server.create(spec().with(json!({"name": format!("s{index}")})));
         shell.import(&format!("s{index}"), bytes).exits(0, "");
         let clean =
@@ -57,6 +56,8 @@ fn what_is_ambiguous_or_broken_is_refused_with_its_row_and_column() {
         (with("50,dmf,1,"), "row 6, column \"solvent\": \"dmf\" is not an option"),
         (with("50,DMF,63,clear,fine"), "row 6: has more cells than the header"),
         (with("50,DMF,1,\"open"), "row 6: a quote opens here"),
+        (with("50,DMF,1,\"\n60,DMF,95,\""), "row 6, column \"note\": a quote opens here and seems to take in"),
+        (with("50,DMF,1,\"wet\n60,DMF,95,\n70,DMF,2,2\" tube"), "row 6, column \"note\": a quote opens here and"),
         ("temp;solvent;y\n50;DMF;1.234".into(), "row 2, column \"y\": \"1.234\" may be"),
         ("temp (K),solvent,y\n300,DMF,1".into(), "has the unit \"K\", but the study has temp in \"°C\""),
         ("heat,solvent,y\n30,DMF,1".into(), "row 1: the header has no column for \"temp\""),
@@ -82,4 +83,13 @@ fn options_settle_what_a_file_leaves_open() {
     shell.import(options, "temp,solvent,y,Ausbeute,Zeit,state\n53,DMF,0,4,5,solid").exits(0, "ignored \"y\"");
     shell.import("s --column note=Remark", CLEAN).exits(1, "no such heading");
     assert_eq!(fields(&study, "metrics"), json!([{"y": 1234}, {"y": 1.234}, {"y": 0.577}, {"y": 4, "z": 5}]));
+}
+
+#[test]
+fn a_legacy_encoding_is_named_and_not_guessed() {
+    let (study, shell) = start(spec());
+    let bytes = encoding_rs::WINDOWS_1252.encode("temp,solvent,y,note\n50,Äther,1,5 µL").0;
+    shell.import("s --decimal point", &bytes).exits(1, "line 2 is not in the encoding UTF-8").exits(1, "--encoding");
+    shell.import("s --encoding windows-1252", &bytes).exits(0, "");
+    assert_eq!(fields(&study, "note"), json!(["5 µL"]));
 }

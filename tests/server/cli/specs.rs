@@ -54,7 +54,7 @@ fn a_faulty_spec_is_refused_with_its_place() {
     for (file, text, words) in [
         ("a.yaml", YAML.replace("log:", "logg:"), "parameters[0].integer.logg: is not a key of Integer; use min, max"),
         ("a.yaml", YAML.replace("minimise", "least"), "objectives[0].goal: \"least\" is not one of MINIMIZE"),
-        ("a.yaml", YAML.replace("007", "1.10"), "options[1]: is text, so put"),
+        ("a.yaml", YAML.replace("007", "1.10"), "options[1]: is text, but was read as 1.1; put"),
         ("a.yaml", YAML.replace("true", "yes"), "parameters[0].integer.log"),
         ("a.yaml", YAML.replace("10m", "soon"), "lease: write a time"),
         ("a.yaml", format!("{YAML}budget: .inf"), "budget"),

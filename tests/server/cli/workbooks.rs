@@ -1,6 +1,9 @@
 //! xlsx.
 
+use std::io::{Cursor, Write, read_to_string};
+
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::*;
 
@@ -53,4 +56,22 @@ fn dates_percentages_and_rival_worksheets_are_not_guessed() {
     assert!(study.trials().is_empty());
     shell.import("s --sheet data --percent whole", &rivals).exits(0, "");
     assert_eq!(study.trials()[1]["metrics"]["y"], 57.7);
+}
+
+#[test]
+fn a_formula_that_was_never_worked_out_is_no_empty_cell() {
+    let (_study, shell) = start(spec());
+    let mut sheet = results("Data");
+    sheet.set_formula_result_default("").write(6, 4, Formula::new("=2*3")).unwrap();
+    let saved = book([sheet]);
+    shell.import("s --dry-run", &saved).says("dry run: 1 new trial of past data, 1 row left out for having no result");
+    // That formula gave empty text. One with no value has no type either, as openpyxl writes it.
+    let (mut parts, mut unsaved) = (ZipArchive::new(Cursor::new(saved)).unwrap(), ZipWriter::new(Cursor::new(vec![])));
+    for index in 0..parts.len() {
+        let part = parts.by_index(index).unwrap();
+        unsaved.start_file(part.name().unwrap(), SimpleFileOptions::default()).unwrap();
+        write!(unsaved, "{}", read_to_string(part).unwrap().replace(r#" t="str"><f>"#, "><f>")).unwrap();
+    }
+    let ran = shell.import("s", unsaved.finish().unwrap().into_inner());
+    ran.exits(1, "row 7, column \"Y\": \"=2*3\" is a formula with no saved value");
 }

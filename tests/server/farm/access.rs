@@ -147,6 +147,7 @@ fn no_password_reaches_an_error_or_the_help() {
         format!("postgres://me:hunter2/x@{at}/db"),
         format!("postgres://me:1/hunter2@{at}/db"),
         format!("mysql://me:hunter2@{at}/db"),
+        "postgres:/lab:hunter2@127.0.0.1/db".into(),
         "host=127.0.0.1 password=hunter2".into(),
     ];
     for store in mistakes.into_iter().chain(wrong) {

@@ -67,7 +67,7 @@ fn entries_given_replace_a_null_removes_and_the_rest_stay() {
 
     let reply = study.amend(1, json!({"metrics": {"y": 2, "impurity": null}, "errors": {"y": 0.3}}));
     let changes = json!({"metrics": {"y": 2, "minutes": 9}, "errors": {"y": 0.3}, "missing_metrics": ["impurity"]});
-    assert_eq!(reply["trial"], first.clone().with(changes));
+    assert_eq!(reply["trial"], first.clone().with(changes).with(json!({"amended": true})));
     assert_eq!(warnings(&reply), ["missing_metric"]);
     assert!(study.best().is_null());
 

@@ -124,3 +124,9 @@ fn more_than_a_stated_limit_is_refused() {
         ("at most 4096", json!({"parameters": described})),
     ]);
 }
+
+#[test]
+fn a_refusal_of_a_very_long_name_still_arrives() {
+    let spec = minimize(cube(1)).with(json!({"name": "s", "forbidden": [{"n".repeat(100_000): null}]}));
+    assert_refused(Server::start().try_call("CreateStudy", json!({"spec": spec})), Code::InvalidArgument, "is null");
+}

@@ -96,3 +96,15 @@ fn an_objective_may_be_limited_too() {
     assert_eq!(sorted_ids(&best["observed"], "id"), [1, 2]);
     assert_eq!(sorted_ids(&best["recommended"], "trial"), [1, 2]);
 }
+
+#[test]
+fn an_optimum_that_is_expected_to_break_a_limit_comes_with_a_warning() {
+    let study = Study::start(pure_yield(1));
+    let record = |places: &[f64], impurity: f64| {
+        let points = Vec::from_iter(places.iter().map(|x| at(&[*x])));
+        study.record(&points, |point| json!({"yield": point["x0"], "impurity": impurity + point["x0"].num()}));
+        study.call("Best", json!({}))
+    };
+    assert_eq!(warnings(&record(&[0.0, 0.2, 0.4, 0.6], 5.0)), ["limits_not_met"]);
+    assert!(warnings(&record(&[1.0], 0.0)).is_empty());
+}

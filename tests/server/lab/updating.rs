@@ -181,3 +181,17 @@ fn an_ask_that_overlaps_an_update_obeys_the_new_spec_or_is_warned_of() {
         assert!(trial["parameters"]["x0"].num() >= 0.9 || warned_of(&updated).contains(&trial["id"]), "{trial}");
     }
 }
+
+#[test]
+fn a_backfill_may_be_repeated_but_not_corrected() {
+    let study = Study::start(minimize(cube(1)));
+    study.record(&[at(&[0.5])], |_| json!({"y": 1, "x1": 0.3}));
+    let update = |value: Value| {
+        let request = json!({"spec": {"parameters": cube(2)}, "update_mask": "parameters", "backfill": {"x1": value}});
+        study.try_call("UpdateStudy", request)
+    };
+    assert_eq!(warnings(&update(json!(0.25)).unwrap()), ["metric_named_like_parameter"]);
+    study.server.restart();
+    assert_eq!(update(json!("0.25")).unwrap()["study"]["revision"], 2);
+    assert_refused(update(json!(0.75)), Code::InvalidArgument, "backfill.x1: was given as 0.25");
+}

@@ -77,6 +77,9 @@ fn tokens_decide_who_reads_and_who_changes() {
     let admitted = sign_in("read-token", "/studies/s/map");
     assert_eq!(admitted.redirect(), "/studies/s/map");
     assert!(admitted.header("set-cookie").ends_with("HttpOnly; SameSite=Lax; Secure"));
+    let pass = admitted.header("set-cookie").split(['=', ';']).nth(1).unwrap().to_owned();
+    let listed = server.client().with_token(Some(&pass)).try_call("ListStudies", json!({}));
+    assert_eq!(listed.unwrap_err().code(), tonic::Code::Unauthenticated, "other ports of the host get the cookie too");
     let reader = holding(&admitted);
     assert!(!view(&reader, "/run").says("read-only").text().contains("Save results"));
     FORMS.iter().for_each(|path| _ = reader.post(path, &FIELDS).refuses(403, "read-only"));

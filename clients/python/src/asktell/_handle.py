@@ -89,6 +89,7 @@ class Handle:
             metrics=dict(sorted(trial.metrics.items())),
             errors=dict(trial.errors),
             missing_metrics=list(trial.missing_metrics),
+            amended=trial.amended,
             predicted=predictions(trial.predicted),
             chosen_by=trial.chosen_by,
             acquisition=to_json(trial.acquisition) if trial.HasField("acquisition") else {},

@@ -78,6 +78,7 @@ class Trial:
     metrics: dict[str, float]
     errors: dict[str, float]
     missing_metrics: list[str]
+    amended: bool
     predicted: dict[str, Prediction]
     chosen_by: str
     acquisition: dict[str, Any]

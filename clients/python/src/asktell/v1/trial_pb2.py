@@ -27,7 +27,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61sktell/v1/trial.proto\x12\nasktell.v1\x1a\x1c\x61sktell/v1/acquisition.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9b\x07\n\x05Trial\x12\n\n\x02id\x18\x01 \x01(\r\x12&\n\x05state\x18\x02 \x01(\x0e\x32\x17.asktell.v1.Trial.State\x12+\n\nparameters\x18\x03 \x01(\x0b\x32\x17.google.protobuf.Struct\x12*\n\tsuggested\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12/\n\x07metrics\x18\x05 \x03(\x0b\x32\x1e.asktell.v1.Trial.MetricsEntry\x12-\n\x06\x65rrors\x18\x06 \x03(\x0b\x32\x1d.asktell.v1.Trial.ErrorsEntry\x12\x11\n\tchosen_by\x18\x07 \x01(\t\x12\x33\n\tpredicted\x18\x08 \x03(\x0b\x32 .asktell.v1.Trial.PredictedEntry\x12\x0e\n\x06worker\x18\t \x01(\t\x12\x0c\n\x04note\x18\n \x01(\t\x12-\n\x06labels\x18\x0b \x03(\x0b\x32\x1d.asktell.v1.Trial.LabelsEntry\x12,\n\x08\x61sked_at\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07told_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x0b\x61\x63quisition\x18\x0f \x01(\x0b\x32\x17.asktell.v1.Acquisition\x12\x17\n\x0fmissing_metrics\x18\x10 \x03(\t\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a-\n\x0b\x45rrorsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1aH\n\x0ePredictedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.asktell.v1.Prediction:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"f\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\r\n\tCOMPLETED\x10\x02\x12\x0e\n\nINFEASIBLE\x10\x03\x12\r\n\tABANDONED\x10\x04\x12\x0b\n\x07\x45XPIRED\x10\x05\"~\n\nPrediction\x12\x15\n\x08\x65stimate\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x02sd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x03low\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04high\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x0b\n\t_estimateB\x05\n\x03_sdB\x06\n\x04_lowB\x07\n\x05_high\"F\n\x07Warning\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\x05trial\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_trialb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x61sktell/v1/trial.proto\x12\nasktell.v1\x1a\x1c\x61sktell/v1/acquisition.proto\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xac\x07\n\x05Trial\x12\n\n\x02id\x18\x01 \x01(\r\x12&\n\x05state\x18\x02 \x01(\x0e\x32\x17.asktell.v1.Trial.State\x12+\n\nparameters\x18\x03 \x01(\x0b\x32\x17.google.protobuf.Struct\x12*\n\tsuggested\x18\x04 \x01(\x0b\x32\x17.google.protobuf.Struct\x12/\n\x07metrics\x18\x05 \x03(\x0b\x32\x1e.asktell.v1.Trial.MetricsEntry\x12-\n\x06\x65rrors\x18\x06 \x03(\x0b\x32\x1d.asktell.v1.Trial.ErrorsEntry\x12\x11\n\tchosen_by\x18\x07 \x01(\t\x12\x33\n\tpredicted\x18\x08 \x03(\x0b\x32 .asktell.v1.Trial.PredictedEntry\x12\x0e\n\x06worker\x18\t \x01(\t\x12\x0c\n\x04note\x18\n \x01(\t\x12-\n\x06labels\x18\x0b \x03(\x0b\x32\x1d.asktell.v1.Trial.LabelsEntry\x12,\n\x08\x61sked_at\x18\x0c \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07told_at\x18\r \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nexpires_at\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x0b\x61\x63quisition\x18\x0f \x01(\x0b\x32\x17.asktell.v1.Acquisition\x12\x17\n\x0fmissing_metrics\x18\x10 \x03(\t\x12\x0f\n\x07\x61mended\x18\x11 \x01(\x08\x1a.\n\x0cMetricsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a-\n\x0b\x45rrorsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1aH\n\x0ePredictedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.asktell.v1.Prediction:\x02\x38\x01\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"f\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\r\n\tCOMPLETED\x10\x02\x12\x0e\n\nINFEASIBLE\x10\x03\x12\r\n\tABANDONED\x10\x04\x12\x0b\n\x07\x45XPIRED\x10\x05\"~\n\nPrediction\x12\x15\n\x08\x65stimate\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x0f\n\x02sd\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x10\n\x03low\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x11\n\x04high\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\x0b\n\t_estimateB\x05\n\x03_sdB\x06\n\x04_lowB\x07\n\x05_high\"F\n\x07Warning\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x12\n\x05trial\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_trialb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,19 +43,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRIAL_LABELSENTRY']._loaded_options = None
   _globals['_TRIAL_LABELSENTRY']._serialized_options = b'8\001'
   _globals['_TRIAL']._serialized_start=132
-  _globals['_TRIAL']._serialized_end=1055
-  _globals['_TRIAL_METRICSENTRY']._serialized_start=737
-  _globals['_TRIAL_METRICSENTRY']._serialized_end=783
-  _globals['_TRIAL_ERRORSENTRY']._serialized_start=785
-  _globals['_TRIAL_ERRORSENTRY']._serialized_end=830
-  _globals['_TRIAL_PREDICTEDENTRY']._serialized_start=832
-  _globals['_TRIAL_PREDICTEDENTRY']._serialized_end=904
-  _globals['_TRIAL_LABELSENTRY']._serialized_start=906
-  _globals['_TRIAL_LABELSENTRY']._serialized_end=951
-  _globals['_TRIAL_STATE']._serialized_start=953
-  _globals['_TRIAL_STATE']._serialized_end=1055
-  _globals['_PREDICTION']._serialized_start=1057
-  _globals['_PREDICTION']._serialized_end=1183
-  _globals['_WARNING']._serialized_start=1185
-  _globals['_WARNING']._serialized_end=1255
+  _globals['_TRIAL']._serialized_end=1072
+  _globals['_TRIAL_METRICSENTRY']._serialized_start=754
+  _globals['_TRIAL_METRICSENTRY']._serialized_end=800
+  _globals['_TRIAL_ERRORSENTRY']._serialized_start=802
+  _globals['_TRIAL_ERRORSENTRY']._serialized_end=847
+  _globals['_TRIAL_PREDICTEDENTRY']._serialized_start=849
+  _globals['_TRIAL_PREDICTEDENTRY']._serialized_end=921
+  _globals['_TRIAL_LABELSENTRY']._serialized_start=923
+  _globals['_TRIAL_LABELSENTRY']._serialized_end=968
+  _globals['_TRIAL_STATE']._serialized_start=970
+  _globals['_TRIAL_STATE']._serialized_end=1072
+  _globals['_PREDICTION']._serialized_start=1074
+  _globals['_PREDICTION']._serialized_end=1200
+  _globals['_WARNING']._serialized_start=1202
+  _globals['_WARNING']._serialized_end=1272
 # @@protoc_insertion_point(module_scope)

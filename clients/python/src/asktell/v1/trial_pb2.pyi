@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Trial(_message.Message):
-    __slots__ = ("id", "state", "parameters", "suggested", "metrics", "errors", "chosen_by", "predicted", "worker", "note", "labels", "asked_at", "told_at", "expires_at", "acquisition", "missing_metrics")
+    __slots__ = ("id", "state", "parameters", "suggested", "metrics", "errors", "chosen_by", "predicted", "worker", "note", "labels", "asked_at", "told_at", "expires_at", "acquisition", "missing_metrics", "amended")
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         STATE_UNSPECIFIED: _ClassVar[Trial.State]
@@ -69,6 +69,7 @@ class Trial(_message.Message):
     EXPIRES_AT_FIELD_NUMBER: _ClassVar[int]
     ACQUISITION_FIELD_NUMBER: _ClassVar[int]
     MISSING_METRICS_FIELD_NUMBER: _ClassVar[int]
+    AMENDED_FIELD_NUMBER: _ClassVar[int]
     id: int
     state: Trial.State
     parameters: _struct_pb2.Struct
@@ -85,7 +86,8 @@ class Trial(_message.Message):
     expires_at: _timestamp_pb2.Timestamp
     acquisition: _acquisition_pb2.Acquisition
     missing_metrics: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, id: _Optional[int] = ..., state: _Optional[_Union[Trial.State, str]] = ..., parameters: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., suggested: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., metrics: _Optional[_Mapping[str, float]] = ..., errors: _Optional[_Mapping[str, float]] = ..., chosen_by: _Optional[str] = ..., predicted: _Optional[_Mapping[str, Prediction]] = ..., worker: _Optional[str] = ..., note: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., asked_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., told_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., acquisition: _Optional[_Union[_acquisition_pb2.Acquisition, _Mapping]] = ..., missing_metrics: _Optional[_Iterable[str]] = ...) -> None: ...
+    amended: bool
+    def __init__(self, id: _Optional[int] = ..., state: _Optional[_Union[Trial.State, str]] = ..., parameters: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., suggested: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., metrics: _Optional[_Mapping[str, float]] = ..., errors: _Optional[_Mapping[str, float]] = ..., chosen_by: _Optional[str] = ..., predicted: _Optional[_Mapping[str, Prediction]] = ..., worker: _Optional[str] = ..., note: _Optional[str] = ..., labels: _Optional[_Mapping[str, str]] = ..., asked_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., told_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., expires_at: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., acquisition: _Optional[_Union[_acquisition_pb2.Acquisition, _Mapping]] = ..., missing_metrics: _Optional[_Iterable[str]] = ..., amended: bool = ...) -> None: ...
 
 class Prediction(_message.Message):
     __slots__ = ("estimate", "sd", "low", "high")
