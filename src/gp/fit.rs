@@ -8,7 +8,7 @@ use super::{
     noise::{Noise, prior_scale},
     priors::{Hyperparameters, Priors, Scalar},
     surrogate::Assumptions,
-    warp::Curve,
+    warp::{Curve, ROUNDING},
 };
 use crate::{
     linalg::{inverse_cholesky, lower_gram},
@@ -46,9 +46,9 @@ impl<'a> Evidence<'a> {
     ) -> Self {
         // The best result lies exactly where the warp is steepest, by construction and not by evidence. Its
         // own slope would reward any θ without bound, so the runner-up's stands in.
-        let others = (0..places.len()).filter(|index| places[*index] > 0.0);
+        let others = (0..places.len()).filter(|index| places[*index] > ROUNDING);
         let runner_up = others.min_by(|a, b| places[*a].total_cmp(&places[*b])).unwrap_or(0);
-        let witnesses = (0..places.len()).map(|index| if places[index] > 0.0 { index } else { runner_up }).collect();
+        let witnesses = (0..places.len()).map(|index| if places[index] > ROUNDING { index } else { runner_up }).collect();
         let (sites, priors) = (assumptions.frame.sites(points), Priors::new(&assumptions.frame));
         let prior_scale = prior_scale(&places, noise_sd, &errors);
         Self { assumptions, points, sites, places, noise_sd, errors, priors, prior_scale, witnesses }

@@ -18,6 +18,8 @@ pub struct Spread {
 
 /// No result is placed further out than this, so that squares stay finite.
 const FARTHEST: f64 = 1e100;
+/// Arithmetic on numbers of the results' size errs by up to this share of their range.
+pub const ROUNDING: f64 = 1e-13;
 
 impl Spread {
     /// Lower values are better. There must be at least one.
@@ -30,6 +32,7 @@ impl Spread {
             let half_width = if best == 0.0 { 0.5 } else { best.abs() };
             return Self { half_best: best, half_width, knee: None, is_flat: true };
         }
+        let resolution = resolution.max(rounding_at_best(&halves));
         // A diverged run lies beyond a wide gap. The more results lie there, the wider the gap must be.
         let gap = |above: usize| if 4 * above >= 3 * halves.len() { 1e4 } else { 1e10 };
         let last_sound = (2.max(halves.len() / 4)..halves.len()).find_map(|above| {
@@ -70,6 +73,19 @@ impl Spread {
     fn value(&self, place: f64) -> f64 {
         (2.0 * (self.half_best + self.widths(place) * self.half_width)).clamp(f64::MIN, f64::MAX)
     }
+}
+
+/// How far apart the best results are, if that is only rounding, as between 0 and cos(π/2). The others are then no
+/// diverged runs, which would be all one sentinel, or many decades apart.
+fn rounding_at_best(sorted: &[f64]) -> f64 {
+    let range = sorted[sorted.len() - 1] - sorted[0];
+    let (tied, others) = sorted.split_at(sorted.partition_point(|value| value - sorted[0] <= ROUNDING * range));
+    let place = |value: &f64| (value - sorted[0]) / range;
+    let is_ordinary = others.len() >= 3
+        && place(&others[others.len() / 2]) > 0.01
+        && others.windows(2).filter(|pair| place(&pair[1]) > 1.001 * place(&pair[0])).count() >= 2;
+    let width = tied[tied.len() - 1] - sorted[0];
+    if is_ordinary && width > 1e-5 * ROUNDING * range { width } else { 0.0 }
 }
 
 /// What places are standardised by: their deviation, or 1 if they are all equal.
@@ -206,6 +222,15 @@ mod tests {
         let log_variance = (shifted(mean + sd) / shifted(mean)).ln().powi(2);
         let expected = shifted(mean) * (log_variance.exp_m1() * log_variance.exp()).sqrt();
         assert_close(warp.deviation(mean, sd), expected, 1e-5);
+    }
+
+    #[test]
+    fn results_are_not_taken_for_diverged_beside_zeros_that_differ_by_rounding() {
+        let zeros = [0.0, 3.7e-33, 6.1e-17, 1.1e-16];
+        assert_eq!(Spread::of(zeros.into_iter().chain([0.2, 0.7, 1.1, 1.6])).last_sound(), None);
+        for diverged in [[1e15; 4], [1e15, 1e17, 1e22, 1e30], [2e37, 7e37, 1.1e38, 1.6e38]] {
+            assert_close(Spread::of([0.1, 0.4, 0.5, 1.0].into_iter().chain(diverged)).last_sound().unwrap(), 1.0, 1e-12);
+        }
     }
 
     #[test]
