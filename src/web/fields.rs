@@ -13,8 +13,15 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(transparent)]
+#[serde(from = "BTreeMap<String, String>")]
 pub struct Fields(BTreeMap<String, String>);
+
+impl From<BTreeMap<String, String>> for Fields {
+    /// A browser sends every line break as CR LF.
+    fn from(sent: BTreeMap<String, String>) -> Self {
+        Self(sent.into_iter().map(|(name, text)| (name, text.replace("\r\n", "\n"))).collect())
+    }
+}
 
 impl Fields {
     /// Empty if there is no such field.

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, Render, html};
 
-use super::guard::Visitor;
+use super::{guard::Visitor, plain::reworded};
 use crate::study::{State, Warning};
 
 pub fn page(title: &str, visitor: Visitor, body: Markup) -> Markup {
@@ -52,7 +52,7 @@ pub fn table(label: &str, head: Markup, rows: Markup) -> Markup {
 }
 
 pub fn warnings(warnings: &[Warning]) -> Markup {
-    html! { @for warning in warnings { p.notice.warning role="status" { "Note: " (warning.message) "." } } }
+    html! { @for warning in warnings { p.notice.warning role="status" { "Note: " (reworded(&warning.message)) "." } } }
 }
 
 pub const STATES: [State; 5] = [State::Completed, State::Pending, State::Infeasible, State::Abandoned, State::Expired];

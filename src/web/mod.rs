@@ -7,6 +7,7 @@ mod forms;
 mod guard;
 mod layout;
 mod panel;
+mod plain;
 mod problem;
 mod sign_in;
 mod studies;

@@ -6,7 +6,7 @@ use axum::{
 };
 use maud::html;
 
-use super::{guard::Visitor, layout};
+use super::{guard::Visitor, layout, plain::reworded};
 use crate::{invalid::Invalid, service::Error, study::Refusal};
 
 #[derive(Debug, Clone)]
@@ -41,7 +41,7 @@ pub fn subject(field: &str) -> &str {
 
 impl From<Invalid> for Problem {
     fn from(Invalid { field, problem }: Invalid) -> Self {
-        Self::about(StatusCode::UNPROCESSABLE_ENTITY, &field, problem.replace("or null if", "or leave it blank if"))
+        Self::about(StatusCode::UNPROCESSABLE_ENTITY, &field, reworded(&problem))
     }
 }
 

@@ -71,7 +71,7 @@ pub fn settings(space: &Space, point: &Point) -> Vec<String> {
         (Axis::Continuous(_), Value::Number(number)) => {
             rounded(number, 1e-3 * (axis.decode(1.0) - axis.decode(0.0)).min(number.abs()))
         }
-        (_, written) => clipped(&value(&written), 80),
+        (_, written) => clipped(&value(&written), 400),
     };
     space.axes().iter().zip(space.write(point)).map(write).collect()
 }

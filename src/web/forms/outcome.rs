@@ -2,7 +2,7 @@
 
 use crate::{
     invalid::{Invalid, quoted},
-    study::{Amend, Report, State, TrialId},
+    study::{Amend, Refusal, Report, State, TrialId},
     web::fields::Fields,
 };
 
@@ -34,12 +34,27 @@ pub fn report(trial: Option<TrialId>, fields: &Fields) -> Result<Report, Invalid
     })
 }
 
+fn edited(fields: &Fields) -> Fields {
+    let (was, mut edited) = (fields.within("was"), Fields::default());
+    for (name, text) in fields.iter().filter(|(name, text)| was.get(name) != *text) {
+        edited.set(name, text);
+    }
+    edited
+}
+
+/// Refuses to overwrite a value that the form never showed. `now` is the trial as a fresh form would have it.
+pub fn check_fresh(trial: TrialId, fields: &Fields, now: &Fields) -> Result<(), Refusal> {
+    let (was, now) = (fields.within("was"), now.within("was"));
+    let is_stale = |(name, text): &(&String, &String)| ![was.get(name), text].contains(&now.get(name));
+    edited(fields).iter().find(is_stale).map_or(Ok(()), |(name, _)| {
+        let recorded = if now.has(name) { now.get(name) } else { "a change" };
+        Err(Refusal::Contradiction { trial, field: name.clone(), recorded: recorded.into() })
+    })
+}
+
 /// Only what differs from the form's `was.` fields, so that a page left open undoes nobody's later change.
 pub fn amendment(trial: TrialId, fields: &Fields) -> Result<Amend, Invalid> {
-    let (was, mut changed) = (fields.within("was"), Fields::default());
-    for (name, text) in fields.iter().filter(|(name, text)| was.get(name) != *text) {
-        changed.set(name, text);
-    }
+    let (was, changed) = (fields.within("was"), edited(fields));
     let is_restated = fields.get("state") != was.get("state");
     Ok(Amend {
         trial,

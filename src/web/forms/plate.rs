@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     invalid::require,
-    limits::check_count,
+    limits::{self, check_count},
     study::{Told, Trial, TrialId},
     web::{
         fields::Fields,
@@ -41,13 +41,13 @@ pub fn form(view: &View, entry: &Entry) -> Markup {
     if trials.is_empty() && entry.refusal.is_none() {
         return layout::empty(TITLE, html! { "No experiment is pending." (expired) });
     }
-    let can_change = view.visitor.can_change;
+    let (can_change, metrics) = (view.visitor.can_change, metrics(view, &entry.fields));
     let head = html! {
         th { "Trial" }
         @for parameter in &spec.parameters { th { (text::label(parameter)) } }
-        @if can_change { @for measure in &spec.measures { th { (measure.name) } } th { "Outcome" } th { "Note" } }
+        @if can_change { @for name in &metrics { th { (name) } } th { "Outcome" } th { "Note" } }
     };
-    let table = layout::table(TITLE, head, html! { @for trial in trials { (row(view, entry, trial)) } });
+    let table = layout::table(TITLE, head, html! { @for trial in trials { (row(view, entry, trial, &metrics)) } });
     let body = html! {
         (table)
         (view.pager("/run", paging))
@@ -61,7 +61,18 @@ pub fn form(view: &View, entry: &Entry) -> Markup {
     layout::card(TITLE, html! { (advice) (expired) }, entry.form(&view.address("/tell"), body))
 }
 
-fn row(view: &View, entry: &Entry, trial: &Trial) -> Markup {
+/// A refused form keeps the columns that were typed in, even if the study has dropped them meanwhile.
+fn metrics(view: &View, fields: &Fields) -> Vec<String> {
+    let mut names: Vec<String> = view.study.spec.measures.iter().map(|measure| measure.name.clone()).collect();
+    for (name, _) in fields.rows().into_iter().flat_map(|id| fields.within(format!("{id}.metrics")).filled()) {
+        if names.len() < limits::METRICS_PER_TRIAL && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    names
+}
+
+fn row(view: &View, entry: &Entry, trial: &Trial, metrics: &[String]) -> Markup {
     let id = trial.id;
     html! {
         tr {
@@ -72,7 +83,7 @@ fn row(view: &View, entry: &Entry, trial: &Trial) -> Markup {
             }
             @for setting in text::settings(view.study.space(), &trial.point) { td.setting { (setting) } }
             @if view.visitor.can_change {
-                @for name in view.study.spec.measures.iter().map(|measure| &measure.name) {
+                @for name in metrics {
                     td { (entry.input(&format!("{id}.metrics.{name}"), &format!("{name} of trial {id}"), "")) }
                 }
                 td { (entry.select(&format!("{id}.state"), &format!("Outcome of trial {id}"), OUTCOMES)) }

@@ -11,7 +11,7 @@ use maud::{Markup, html};
 
 use super::{
     Entry,
-    outcome::{OUTCOME_HINT, OUTCOMES, amendment, report},
+    outcome::{OUTCOME_HINT, OUTCOMES, amendment, check_fresh, report},
 };
 use crate::{
     study::{Answer, State, Told, Trial, TrialId},
@@ -55,7 +55,12 @@ pub async fn add(view: View, Form(fields): Form<Fields>) -> Response {
 async fn save(view: &View, trial: Option<TrialId>, fields: &Fields) -> Result<Answer, Problem> {
     let (service, request) = (&view.service, Some(fields.request_key()?));
     Ok(match trial.filter(|_| fields.has(CORRECTS)) {
-        Some(trial) => service.amend(view.name(), amendment(trial, fields)?, request).await?,
+        Some(trial) => {
+            if view.study.receipt(request.as_ref())?.is_none() {
+                check_fresh(trial, fields, &recorded(view, view.study.trial(trial)?))?;
+            }
+            service.amend(view.name(), amendment(trial, fields)?, request).await?
+        }
         None => service.tell(view.name(), Told::One(report(trial, fields)?), request).await?,
     })
 }

@@ -46,7 +46,7 @@ impl Layer {
             Self::Estimate => belief_in(&forecast.metrics, metric).map(|belief| belief.estimate),
             Self::Uncertainty => belief_in(&forecast.metrics, metric).map(|belief| belief.sd),
             Self::Acquisition => forecast.score,
-            Self::Feasibility => Some(100.0 * forecast.feasibility),
+            Self::Feasibility => forecast.feasibility.map(|chance| 100.0 * chance),
         }
     }
 }

@@ -122,3 +122,59 @@ fn a_plate_can_share_a_parameter_and_a_row_with_only_a_note_says_what_it_lacks()
     assert!(points.len() == 4 && points.iter().all(|point| point["x0"] == points[0]["x0"]), "{points:?}");
     visitor.post(TELL, &[("request", "b"), ("1.note", "tar")]).refuses(422, "only a note");
 }
+
+#[test]
+fn a_correction_never_overwrites_one_that_its_form_did_not_show() {
+    let (study, visitor) = start(minimize(cube(1)));
+    study.tell(&study.ask_one(), 815.0);
+    let correct = |request, y| {
+        let fields = [("request", request), ("corrects", "true"), ("was.metrics.y", "815"), ("metrics.y", y)];
+        visitor.post("/studies/s/trials/1", &fields)
+    };
+    correct("first", "81.5").redirect();
+    assert_eq!(correct("second", "8.15").refuses(409, "y: 81.5 was recorded meanwhile").field("metrics.y"), "8.15");
+    study.call("Amend", json!({"trial": 1, "metrics": {"y": 82}}));
+    correct("first", "81.5").redirect();
+    assert_eq!(study.best()["metrics"]["y"], 82.0);
+}
+
+#[test]
+fn a_refused_plate_keeps_a_column_that_the_study_has_dropped() {
+    let (study, visitor) = start(minimize(cube(1)));
+    study.ask_one();
+    study.call(
+        "UpdateStudy",
+        json!({"update_mask": "objectives", "spec": {"objectives": [objective("z", "MINIMIZE")]}}),
+    );
+    let refused = visitor.post(TELL, &[("request", "a"), ("1.metrics.y", "1.5")]);
+    assert_eq!(refused.refuses(422, "choose the outcome Failed or Not run").field("1.metrics.y"), "1.5");
+}
+
+#[test]
+fn advice_speaks_of_the_form_and_not_of_the_api() {
+    let (study, visitor) = start(minimize(cube(1)).with(json!({"limits": [{"metric": "pH", "max": 7}]})));
+    study.ask(4);
+    let rows = [("1.metrics.y", "nan"), ("2.metrics.y", "1"), ("3.metrics.y", "1"), ("4.metrics.y", "1")];
+    let fields = [&rows[..], &[("request", "a"), ("3.state", "failed"), ("4.state", "abandoned")]].concat();
+    let was = [("was.state", "failed"), ("was.metrics.y", "NaN")];
+    let correction = [&was[..], &[("request", "b"), ("corrects", "true"), ("metrics.y", "inf")]].concat();
+    let pages = [
+        visitor.get(visitor.post(TELL, &fields).redirect()),
+        visitor.post("/studies/s/trials/1", &correction),
+        visitor.post("/studies/s/trials/new", &[("request", "c"), ("parameters.x0", "0"), ("metrics.y", "nan")]),
+    ];
+    for (page, advice) in pages.iter().zip(["the outcome Measured", "count as measured", "the outcome Failed"]) {
+        page.says(advice);
+        for word in ["Tell", "Amend", "null", "INFEASIBLE", "ABANDONED", "COMPLETED"] {
+            assert!(!page.text().contains(word), "{}", page.text());
+        }
+    }
+}
+
+#[test]
+fn an_option_of_two_lines_is_read_as_a_browser_sends_it() {
+    let (study, visitor) = start(minimize([categorical("prompt", &["Be brief.\nBe kind.", "Help."])]));
+    let fields = [("request", "a"), ("parameters.prompt", "Be brief.\r\nBe kind."), ("metrics.y", "1")];
+    visitor.post("/studies/s/trials/new", &fields).redirect();
+    assert_eq!(study.best()["parameters"]["prompt"], "Be brief.\nBe kind.");
+}
