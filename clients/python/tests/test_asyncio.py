@@ -85,8 +85,13 @@ def test_optimize_takes_both_kinds_of_function(run):
 
         await study.optimize(function, trials=5, parallel=3)
         await study.optimize(lambda x: x, trials=2)
+        await study.optimize(Instrument(), trials=1)
 
-    assert run(scenario) == ["completed"] * 7
+    class Instrument:
+        async def __call__(self, x):
+            return x
+
+    assert run(scenario) == ["completed"] * 8
 
 
 def test_cancelling_optimize_hands_its_trials_back(run):

@@ -61,6 +61,27 @@ def test_results_from_anywhere_and_what_never_returns(client):
     assert states == ["infeasible", "abandoned", "completed", "infeasible"]
 
 
+@pytest.mark.parametrize("dtype", [int, "int", "i4", np.int64])
+def test_any_integer_type_gives_integers(client, dtype):
+    variables = {"n": ContinuousVariable(domain=[1, 9], dtype=dtype)}
+    vocs = VOCS(variables=variables, objectives={"f": "MINIMIZE"})
+    assert type(asktell.gest.Generator(vocs, client).suggest(1)[0]["n"]) is int
+
+
+def test_a_constraint_is_never_dropped(client):
+    constraints = {"c": ["LESS_THAN", 1]}
+    vocs = VOCS(variables={"k": {"a", "b"}}, objectives={"f": "MINIMIZE"}, constraints=constraints)
+    generator = asktell.gest.Generator(vocs, client)
+    (point,) = generator.suggest(1)
+    with pytest.raises(asktell.InvalidArgument, match=r"c: \[2, 3\] is not a number"):
+        generator.ingest([{**point, "f": 1, "c": [2, 3]}])
+    with pytest.raises(asktell.InvalidArgument, match="'z' is none of the choices"):
+        generator.ingest([{"k": "z", "f": 1, "c": 0}])
+    with pytest.warns(match="counts as a failure"):
+        generator.ingest([{**point, "f": 1, "c": math.inf}])
+    assert generator.study.trial(point["_id"]).metrics == {"f": 1, "c": math.inf}
+
+
 def test_it_gives_all_the_points_or_none(client):
     generator = asktell.gest.Generator(SIMPLE, client, budget=2)
     with pytest.raises(ValueError, match="only 2 of 3"):

@@ -109,3 +109,48 @@ def test_a_conditional_parameter_is_reported_once(new_sampler, caplog):
     optuna.create_study(sampler=new_sampler()).optimize(objective, n_trials=5)
     (message,) = (record.message for record in caplog.records if record.name == "asktell")
     assert "'odd'" in message
+
+
+def test_a_constraint_counts_once_any_trial_sets_it(new_sampler, client):
+    def objective(trial):
+        x = trial.suggest_float("x", 0, 1)
+        if trial.number > 0:
+            trial.set_constraint("small", x - 0.5 if x > 0.2 else -math.inf)
+        return -x
+
+    study = optuna.create_study(sampler=new_sampler())
+    study.optimize(objective, n_trials=12)
+    (mirror,) = (each for each in mirrors(client, study) if each.info().spec.get("limits"))
+    assert mirror.info().counts.completed == 12
+    assert mirror.best().trial.parameters == study.best_params
+
+
+def test_it_resumes_where_its_study_is_gone_from_the_server(new_sampler, client):
+    study = optuna.create_study(sampler=new_sampler())
+    study.optimize(bowl, n_trials=4)
+    client.delete_study(mirrors(client, study)[0].name)
+    study.sampler = new_sampler()
+    study.optimize(bowl, n_trials=2)
+    (mirror,) = mirrors(client, study)
+    assert [t.parameters for t in mirror.trials()] == [t.params for t in study.trials]
+
+
+def test_it_resumes_from_an_older_checkpoint(new_sampler, client):
+    study = optuna.create_study(sampler=new_sampler())
+    study.optimize(bowl, n_trials=3)
+    checkpoint = pickle.dumps(study)
+    study.optimize(bowl, n_trials=2)
+    pickle.loads(checkpoint).optimize(bowl, n_trials=2)
+    assert mirrors(client, study)[0].info().counts.completed == 7
+
+
+def test_a_seed_is_drawn_at_random_and_nan_is_a_choice(new_sampler, client, tmp_path):
+    def objective(trial):
+        trial.suggest_int("seed", 0, 2**63 - 1)
+        return bowl(trial) + math.isnan(trial.suggest_categorical("fill", [math.nan, 0.5]))
+
+    study = optuna.create_study(sampler=new_sampler(), storage=f"sqlite:///{tmp_path}/optuna.db")
+    study.optimize(objective, n_trials=6)
+    (mirror,) = mirrors(client, study)
+    assert {trial.parameters["fill"] for trial in mirror.trials()} == {"nan", "0.5"}
+    assert mirror.trial(6).parameters.keys() == {"x", "y", "fill"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from asktell.errors import InvalidArgument
 from asktell.space import Categorical
 
 
@@ -20,7 +21,10 @@ class Choices:
         return Categorical(self._options)
 
     def option(self, value: Any) -> str:
-        return self._options[self._values.index(value)]
+        for option, known in zip(self._options, self._values, strict=True):
+            if known == value or (known != known and value != value):  # NaN may be a choice.
+                return option
+        raise InvalidArgument(f"{value!r} is none of the choices {self._values}")
 
     def value(self, option: str) -> Any:
         return self._values[self._options.index(option)]

@@ -24,7 +24,7 @@ def submitter(
     runtime: Runtime, function: object, executor: Executor | DaskClient | None, parallel: int
 ) -> Iterator[Submit]:
     is_blocking = isinstance(runtime, Blocking)
-    if inspect.iscoroutinefunction(function):
+    if any(map(inspect.iscoroutinefunction, (function, type(function).__call__))):
         if is_blocking or executor is not None:
             raise TypeError("an async function needs asktell.aio.connect, and no executor")
         yield partial(_as_task, asyncio.get_running_loop())

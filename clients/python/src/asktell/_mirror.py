@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -25,6 +26,13 @@ from asktell.space import Integer, Parameter, Real
 from asktell.trial import State
 
 Space = Mapping[str, BaseDistribution]
+LARGEST_INTEGER = 2**53
+
+
+def can_model(kind: BaseDistribution) -> bool:
+    """A wider integer, as for a seed, is not exact in the API."""
+    is_wide = isinstance(kind, IntDistribution) and max(-kind.low, kind.high) > LARGEST_INTEGER
+    return not is_wide and not kind.single()
 
 
 def mirror_name(study: optuna.Study, first: FrozenTrial, *spec: object) -> str:
@@ -67,14 +75,21 @@ class Mirror:
             "limits": dict.fromkeys(constraints, Limit(max=0)),
         }
         self._study = client.create_study(name, {k: self._parameter(k) for k in space}, **spec)
+        self._constraints = constraints
+        # A study of the same name on another server, or made again, has other trials.
+        self._attribute = f"{name} {self._study.info().created_at}"
         self._told: set[int] = set()
+
+    def id_of(self, trial: FrozenTrial) -> int | None:
+        """None unless this study suggested it."""
+        return trial.system_attrs.get(self._attribute)
 
     def ask(self, study: optuna.Study, trial: FrozenTrial) -> dict[str, Any] | None:
         """None once every point has been tried."""
         enqueued = trial.system_attrs.get("fixed_params", {})
         fixed = {k: v for k, v in enqueued.items() if k in self._space and self._holds(k, v)}
         for asked in self._study.ask_batch(1, fixed=self._encode(fixed)):
-            study._storage.set_trial_system_attr(trial._trial_id, self._study.name, asked.id)
+            study._storage.set_trial_system_attr(trial._trial_id, self._attribute, asked.id)
             return {key: self._decode(key, value) for key, value in asked.parameters.items()}
         return None
 
@@ -83,19 +98,22 @@ class Mirror:
     ) -> None:
         if trial.number in self._told:
             return
-        asked = trial.system_attrs.get(self._study.name)
+        asked = self.id_of(trial)
         used = {k: v for k, v in trial.params.items() if k in self._space and self._holds(k, v)}
         is_whole = len(used) == len(self._space)
+        # To Optuna, a constraint that is not set, or is minus infinity, is met.
+        constraints = dict.fromkeys(self._constraints, 0.0)
+        constraints |= {k: v for k, v in constraints_of(trial).items() if v != -math.inf}
         metrics = None
         if state is not TrialState.COMPLETE:
             outcome = failed if state is TrialState.FAIL else State.INFEASIBLE
         elif not is_whole:
             outcome = State.ABANDONED
-        elif values is None or has_no_result([*values, *constraints_of(trial).values()]):
+        elif values is None or has_no_result([*values, *constraints.values()]):
             outcome = State.INFEASIBLE
         else:
             outcome = State.COMPLETED
-            metrics = dict(zip(self._objectives, values, strict=True)) | constraints_of(trial)
+            metrics = dict(zip(self._objectives, values, strict=True)) | constraints
         if asked or is_whole:
             self._study.tell(
                 asked or self._encode(used),
@@ -103,7 +121,8 @@ class Mirror:
                 parameters=self._encode(used) if asked else None,
                 state=outcome,
                 labels={"optuna_trial": str(trial.number)},
-                request_id=f"optuna-{trial.number}",
+                # A study that resumes from an older checkpoint uses its numbers again.
+                request_id=f"optuna-{trial.number}-{trial.datetime_start}",
             )
         self._told.add(trial.number)
 

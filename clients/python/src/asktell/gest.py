@@ -9,13 +9,14 @@ from numbers import Number
 from typing import Any
 
 import gest_api
+import numpy as np
 from gest_api import vocs as fields
 from gest_api.vocs import VOCS
 from typing_extensions import Unpack
 
 from asktell._choices import Choices
 from asktell._spec import Settings, spec_fields
-from asktell._values import has_no_result
+from asktell._values import has_no_result, number
 from asktell.client import Client, Study, connect
 from asktell.errors import NotFound
 from asktell.goals import Learn, Limit, Maximize, Minimize, Objective
@@ -109,7 +110,7 @@ class Generator(gest_api.Generator):
         if isinstance(variable, fields.DiscreteVariable):
             return Discrete(variable.values)
         low, high = variable.domain
-        if variable.dtype in (int, "int"):
+        if np.issubdtype(variable.dtype or float, np.integer):
             return Integer(math.ceil(low), math.floor(high))
         return Real(low, high)
 
@@ -122,16 +123,21 @@ class Generator(gest_api.Generator):
             for key, value in result.items()
             if key in self.vocs.variables
         }
-        outputs = {key: result.get(key) for key in self.vocs.output_names}
+        declared = {*self.vocs.objectives, *self.vocs.constraints}
+        metrics = {
+            key: number(key, value)
+            for key, value in result.items()
+            # An observable may be text or an array, which the driver keeps.
+            if (key in declared and value is not None)
+            or (key in self.vocs.observables and _is_finite_number(value))
+        }
         asked: Any = result.get("_id")
         subject, ran = (int(asked), point) if _is_finite_number(asked) else (point, None)
         # Xopt flags an evaluation that raised, and gives it NaN only if others in its batch worked.
         if result.get("xopt_error") is True or has_no_result(
-            map(outputs.get, self.vocs.objectives)
+            map(metrics.get, self.vocs.objectives)
         ):
             return Result(subject, parameters=ran, state=State.INFEASIBLE)
-        # An observable may be text or an array, which the driver keeps.
-        metrics = {k: v for k, v in outputs.items() if _is_finite_number(v)}
         return Result(subject, metrics, parameters=ran)
 
 

@@ -13,7 +13,7 @@ from optuna.trial import FrozenTrial, TrialState
 from typing_extensions import Unpack
 
 from asktell._connection import log
-from asktell._mirror import Mirror, Space, constraints_of, mirror_name
+from asktell._mirror import Mirror, Space, can_model, constraints_of, mirror_name
 from asktell._spec import Settings, spec_fields
 from asktell.client import Client, connect
 from asktell.trial import State
@@ -48,7 +48,7 @@ class Sampler(BaseSampler):
         self, study: optuna.Study, trial: FrozenTrial
     ) -> dict[str, BaseDistribution]:
         space = intersection_search_space(study.get_trials(deepcopy=False))
-        return {name: kind for name, kind in space.items() if not kind.single()}
+        return {name: kind for name, kind in space.items() if can_model(kind)}
 
     def sample_relative(
         self, study: optuna.Study, trial: FrozenTrial, search_space: dict[str, BaseDistribution]
@@ -75,7 +75,10 @@ class Sampler(BaseSampler):
     ) -> Any:
         if param_name not in self._reported and _has_results_from_before(study, trial):
             self._reported.add(param_name)
-            log.warning("asktell: %r varies between trials, so it is not modelled", param_name)
+            log.warning(
+                "asktell: %r is not modelled: it is conditional, or its range varies or is too wide",
+                param_name,
+            )
         return self._independent.sample_independent(study, trial, param_name, param_distribution)
 
     def before_trial(self, study: optuna.Study, trial: FrozenTrial) -> None:
@@ -89,15 +92,16 @@ class Sampler(BaseSampler):
         values: Sequence[float] | None,
     ) -> None:
         self._independent.after_trial(study, trial, state, values)
-        for name in self._mirrors.keys() & trial.system_attrs.keys():
-            self._mirrors[name].tell(trial, state, values, self._failed)
+        for mirror in list(self._mirrors.values()):
+            if mirror.id_of(trial):
+                mirror.tell(trial, state, values, self._failed)
 
     def reseed_rng(self) -> None:
         self._independent.reseed_rng()
 
     def _mirror(self, study: optuna.Study, trials: list[FrozenTrial], space: Space) -> Mirror:
         completed = (t for t in trials if t.state is TrialState.COMPLETE)
-        constraints = next((sorted(constraints_of(t)) for t in completed), [])
+        constraints = sorted({key for t in completed for key in constraints_of(t)})
         settings = sorted(self._settings.items())
         name = mirror_name(study, trials[0], space, constraints, settings, self._failed)
         if name not in self._mirrors:
