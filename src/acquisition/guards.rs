@@ -46,16 +46,9 @@ const BEHIND_THE_WALL: f64 = 1e12;
 const LIKELY: f64 = 0.5;
 
 impl<'a> Guards<'a> {
-    /// `limit` is in the units and with the sign that the output's warp takes.
-    pub fn limit(&mut self, output: Output<'a>, limit: (f64, f64)) {
-        let modelled = |end: f64| if end.is_finite() { output.warp.forward(end) } else { end };
-        self.bands.push(Band {
-            low: modelled(limit.0),
-            high: modelled(limit.1),
-            blur: 0.0,
-            caution: 1.0,
-            wall: HOPELESS.ln(),
-        });
+    /// The ends are as modelled.
+    pub fn limit(&mut self, output: Output<'a>, (low, high): (f64, f64)) {
+        self.bands.push(Band { low, high, blur: 0.0, caution: 1.0, wall: HOPELESS.ln() });
         self.outputs.push(output);
     }
 

@@ -9,6 +9,7 @@ use super::{
     Acquisition, Situation,
     belief::{Belief, Score, Slope},
     boxes::{Cell, undominated},
+    floor::Floor,
     posterior_rule::PosteriorRule,
     scale::Scale,
     situation::loss,
@@ -34,6 +35,7 @@ struct Objective {
     target: Option<f64>,
     ideal: f64,
     reference: f64,
+    floor: Option<Floor>,
     /// Ascending losses as modelled, each with the slope of the objective's units below it, in `unit`s.
     levels: Vec<(f64, f64)>,
     unit: f64,
@@ -45,7 +47,8 @@ pub fn prepare(xi: f64, situation: &Situation) -> Box<dyn Acquisition> {
         // A reference ranks trade-offs, which a lone objective does not have.
         let reference =
             if situation.outputs.len() == 1 { front.first().copied().unwrap_or(reference) } else { reference };
-        Objective { warp: output.warp, target: output.target, ideal, reference, levels: Vec::new(), unit: 1.0 }
+        let floor = Floor::of(output).filter(|_| situation.outputs.len() > 1);
+        Objective { warp: output.warp, target: output.target, ideal, reference, floor, levels: Vec::new(), unit: 1.0 }
     };
     let objectives = situation.outputs.iter().zip(spans).map(objective).collect();
     let mut score = LogEhvi { objectives, front, cells: Vec::new(), xi };
@@ -71,14 +74,15 @@ impl LogEhvi {
 impl Objective {
     fn set_levels(&mut self, mut losses: Vec<f64>) {
         let knot = |index| self.ideal + (self.reference - self.ideal) * index as f64 / KNOTS as f64;
-        losses.extend((1..KNOTS).map(knot));
+        losses.extend((1..KNOTS).map(knot).chain(self.floor.map(|floor| floor.level)));
         losses.retain(|loss| *loss < self.reference);
         losses.push(self.reference);
         losses.sort_unstable_by(f64::total_cmp);
         losses.dedup();
         let slope = |high: f64, low: f64| {
             let low = low.min(high - 1e-6 * high.abs().max(1.0));
-            (self.own_units(high) / 2.0 - self.own_units(low) / 2.0) / (high - low) * 2.0
+            let doubt = self.floor.filter(|floor| high <= floor.level).map_or(1.0, |floor| floor.doubt);
+            doubt * (self.own_units(high) / 2.0 - self.own_units(low) / 2.0) / (high - low) * 2.0
         };
         let slopes: Vec<f64> = (0..losses.len()).map(|at| slope(losses[at], losses[at.saturating_sub(1)])).collect();
         self.unit = slopes.iter().fold(f64::MIN_POSITIVE, |most, slope| most.max(*slope)).min(f64::MAX);

@@ -9,6 +9,7 @@ mod belief;
 mod blend;
 mod boxes;
 mod ei;
+mod floor;
 mod guards;
 mod hypervolume;
 mod ivr;

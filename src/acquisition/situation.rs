@@ -80,6 +80,9 @@ pub struct Situation<'a> {
 /// that is drawn from between these. Near ones fill the front in, and far ones make it grow at its ends.
 const MARGIN: f64 = 0.1;
 const REACHES: (f64, f64) = (0.03, 3.0);
+/// A given reference that the front misses by this share of the results' range shows no way to get there. Until
+/// then, the best result stands in for it.
+const OUT_OF_REACH: f64 = 0.5;
 
 impl Situation<'_> {
     /// For a rule that seeks an optimum.
@@ -105,7 +108,8 @@ impl Situation<'_> {
                 if best < worst { (best, worst) } else { (worst.max(0.0) - unit, worst.max(0.0) + unit) };
             let (ideal, nadir) = if front.is_empty() { (best, worst) } else { ends(front.iter().copied()) };
             let margin = MARGIN * (nadir - ideal) + self.reach * (worst - best);
-            let reference = output.reference.unwrap_or(nadir + margin);
+            let within_reach = |given: f64| if given < ideal - OUT_OF_REACH * (worst - best) { ideal } else { given };
+            let reference = output.reference.map_or(nadir + margin, within_reach);
             (ideal.min(reference - MARGIN * (worst - best)), reference)
         };
         let spans = self.outputs.iter().zip(front.columns()).map(span).collect();

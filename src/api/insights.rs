@@ -35,7 +35,7 @@ pub fn best_reply(study: &Study, mut best: Best) -> v1::BestResponse {
 pub fn predict_reply(forecasts: Vec<Forecast>) -> v1::PredictResponse {
     let point = |Forecast { metrics, feasibility, score }| v1::predict_response::Point {
         metrics: predictions(&metrics),
-        feasibility: Some(feasibility),
+        feasibility,
         score,
     };
     v1::PredictResponse { points: forecasts.into_iter().map(point).collect() }

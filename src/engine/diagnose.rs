@@ -32,9 +32,7 @@ impl Engine {
             if let Some(model) =
                 models.each.iter().find(|model| model.measure == index && results >= FEWEST && !model.is_flat)
             {
-                let surrogate = &model.surrogate;
-                let typical = surrogate.gp.fitted().mean().unwrap_or(0.0);
-                diagnosis.noise_sd.get_or_insert_with(|| surrogate.warp.deviation(typical, surrogate.learned_sd()));
+                diagnosis.noise_sd.get_or_insert_with(|| noise_sd(model));
                 diagnosis.importance = importance(study, pooled.as_deref().unwrap_or(study.space()), model);
                 diagnosis.leave_one_out(study, model);
             }
@@ -42,6 +40,16 @@ impl Engine {
         };
         Ok(study.spec.measures.iter().enumerate().map(diagnose).collect())
     }
+}
+
+/// As learned or, if next to all results came with errors of their own, the median of those.
+fn noise_sd(Model { surrogate, modelled, .. }: &Model) -> f64 {
+    let mut told: Vec<f64> = modelled.errors.iter().flatten().copied().collect();
+    if 2 * told.len() > modelled.len() && modelled.len() - told.len() < FEWEST {
+        told.sort_unstable_by(f64::total_cmp);
+        return told[told.len() / 2];
+    }
+    surrogate.warp.deviation(surrogate.gp.fitted().mean().unwrap_or(0.0), surrogate.learned_sd())
 }
 
 /// Total-effect Sobol indices of the model's estimate, by Jansen's formula: half the mean squared change from

@@ -29,8 +29,8 @@ impl Failures {
     /// `None` until a trial has failed. `cached` only saves time.
     pub fn current(study: &Study, cached: Option<Arc<Self>>) -> Result<Option<Arc<Self>>, Singular> {
         let outcomes = study.outcomes().len();
-        if study.infeasible().is_empty() || cached.as_ref().is_some_and(|cached| cached.outcomes == outcomes) {
-            return Ok(cached.filter(|_| !study.infeasible().is_empty()));
+        if study.failures().is_empty() || cached.as_ref().is_some_and(|cached| cached.outcomes == outcomes) {
+            return Ok(cached.filter(|_| !study.failures().is_empty()));
         }
         let frame = Arc::new(Frame::new(&Region::whole(study.space())));
         let hyperparameters = match cached.filter(|cached| fitted(cached.outcomes) == fitted(outcomes)) {

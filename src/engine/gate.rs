@@ -44,7 +44,7 @@ impl<'a> Gate<'a> {
     pub fn new(study: &'a Study, space: &'a Space) -> Self {
         let mut pending: Vec<&Point> = study.pending().values().rev().take(REMEMBERED).collect();
         pending.reverse();
-        let infeasible = space.encode(study.infeasible().values().rev().take(REMEMBERED));
+        let infeasible = space.encode(study.failures().values().rev().take(REMEMBERED));
         Self { study, space, chosen: HashSet::new(), pending: space.encode(pending), infeasible }
     }
 

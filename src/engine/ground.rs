@@ -124,9 +124,9 @@ pub struct Setting<'a> {
 impl Standing {
     fn new(study: &Study, space: &Space, models: &Models) -> Result<Self, Singular> {
         let (spec, aimed) = (&study.spec, models.aimed(&study.spec));
-        let richest = aimed.iter().rev().max_by_key(|model| model.results()).map(|model| model.modelled.points.rows());
-        let points =
-            space.rows(richest.into_iter().flatten().filter_map(|row| space.nearest_inside(row)).flatten().collect());
+        let richest = aimed.iter().rev().max_by_key(|model| model.results());
+        let results = richest.into_iter().flat_map(|model| model.sound_points(study));
+        let points = space.rows(results.filter_map(|row| space.nearest_inside(row)).flatten().collect());
         let guards = models.guards(spec, space.rows(Vec::new()).view())?;
         let feasible = guards.within_limits(points.view());
         let losses = estimated_losses(study, &aimed, points.select(Axis(0), &feasible).view());

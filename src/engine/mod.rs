@@ -13,6 +13,7 @@ mod genetic;
 mod ground;
 mod left_out;
 mod local;
+mod marks;
 mod model;
 mod opening;
 mod policy;
@@ -22,6 +23,7 @@ mod refit;
 mod shared;
 mod stage;
 mod subset;
+mod usage;
 mod wave;
 
 use std::sync::{

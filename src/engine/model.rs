@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 
-use super::failures::Failures;
+use super::{failures::Failures, marks::Marks};
 use crate::{
     acquisition::{Guards, Output},
     gp::{Assumptions, Hyperparameters, Results, Singular, Surrogate},
-    rank::highest,
-    study::{CheckedSpec, Fit, Goal, Prediction, Predictions, Rule},
+    rank::{ends, highest},
+    study::{CheckedSpec, Fit, Goal, Prediction, Predictions, Rule, Study},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -40,8 +40,7 @@ impl Models {
         let mut guards = Guards::default();
         for model in &self.each {
             let measure = &spec.measures[model.measure];
-            if let Some((min, max)) = measure.limit {
-                let limit = if model.sign > 0.0 { (min, max) } else { (-max, -min) };
+            if let Some(limit) = Marks::of(measure).band(&model.modelled.values, model.surrogate.warp) {
                 guards.limit(Output::new(measure, &model.surrogate, pending)?, limit);
             }
         }
@@ -94,6 +93,8 @@ pub struct Model {
 
 /// The 97.5% quantile of the standard normal.
 const INTERVAL: f64 = 1.959963984540054;
+/// In deviations of the noise.
+const STANDS_OUT: f64 = 2.0;
 
 impl Model {
     /// How many of the metric's results the model accounts for.
@@ -135,6 +136,21 @@ impl Model {
     fn doubt(&self) -> f64 {
         let fitted = self.hyperparameters.as_ref().map_or(0, |hyperparameters| hyperparameters.0.len());
         (1.0 + 2.0 * fitted as f64 / self.modelled.len().max(1) as f64).min(4.0)
+    }
+
+    /// Whether no result stands out from the others, by more than their noise.
+    pub fn is_blind(&self) -> bool {
+        let (best, worst) = ends(self.surrogate.gp.fitted());
+        self.is_flat || (self.hyperparameters.is_some() && worst - best < STANDS_OUT * self.surrogate.next_noise.sqrt())
+    }
+
+    /// Those of the modelled results whose trial did not fail by another metric.
+    pub fn sound_points<'a>(&'a self, study: &'a Study) -> impl Iterator<Item = ArrayView1<'a, f64>> {
+        let (failures, results) = (study.failures(), study.results(self.measure));
+        let points = self.modelled.points.rows().into_iter().zip(&self.modelled.indices);
+        points
+            .filter(|(_, index)| failures.is_empty() || !failures.contains_key(&results[**index].trial))
+            .map(|(point, _)| point)
     }
 
     /// The point of the result that the model rates best. There must be one.

@@ -33,7 +33,7 @@ fn size(study: &Study) -> usize {
 /// The design's next new points: `count` of them, unless the space runs out.
 pub fn fill(study: &Study, space: &Space, gate: &mut Gate, count: usize) -> Vec<Point> {
     let design = if study.spec.genetic.is_some() { Design::LatinHypercube(size(study)) } else { Design::Sobol };
-    let has_only_failed = study.counts().completed == 0 && study.infeasible().len() >= size(study).max(1);
+    let has_only_failed = study.counts().completed == 0 && study.failures().len() >= size(study).max(1);
     let (choices, metric) = (if has_only_failed { CHOICES } else { 1 }, Metric::new(vec![1.0; space.dimensions()]));
     let mut points = Vec::new();
     // Where the design skips many repeats, its count of trials falls behind. A stretch far ahead is then still fresh.

@@ -1,7 +1,7 @@
 //! The default policy: which rule chooses next, and where, if the study and the Ask name none.
 //! Its constants are heuristics, chosen by ablation on the problems that `docs/benchmarks.md` names.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, sync::Arc};
 
 use super::{
     basin::{self, Basin},
@@ -52,12 +52,16 @@ impl<'a> Policy<'a> {
     pub fn step(&self, turn: usize) -> Step<'_> {
         let Ground { study, space, models, standing, .. } = self.ground;
         let Some(&model) = models.aimed(&study.spec).first() else { return Step::everywhere(Rule::Ivr) };
+        let is_smooth = space.axes().iter().any(|axis| axis.is_fine()) && study.spec.genetic.is_none();
+        if is_smooth && self.looks_around(turn) {
+            return Step::everywhere(Rule::Ivr);
+        }
         if standing.is_some() {
             return Step::everywhere(Rule::Ei { xi: 0.0 });
         }
         // An improvement that is smaller than the noise is not worth chasing.
         let improve = Rule::Ei { xi: model.surrogate.next_noise.sqrt() };
-        if !space.axes().iter().any(|axis| axis.is_fine()) || model.is_flat || study.spec.genetic.is_some() {
+        if !is_smooth {
             return Step::everywhere(improve);
         }
         let since_best = model.results() - 1 - model.modelled.indices[model.modelled.best(1)[0]];
@@ -73,6 +77,30 @@ impl<'a> Policy<'a> {
             }
             _ => Step::everywhere(improve),
         }
+    }
+
+    /// A model of equal results, or of noise, would send an optimising rule to the edges of the space.
+    fn looks_around(&self, turn: usize) -> bool {
+        let guides = self.guides();
+        match guides.iter().filter(|model| model.is_blind()).count() {
+            0 => false,
+            blind if blind < guides.len() => !turn.is_multiple_of(2),
+            // What looks like noise may be a weak signal, which gets one turn in four.
+            _ => guides.iter().all(|model| model.is_flat) || !turn.is_multiple_of(4),
+        }
+    }
+
+    /// The models that the search goes by: the objectives' or, until a result is feasible, those of unmet limits.
+    fn guides(&self) -> Vec<&Model> {
+        let Ground { study, models, standing, .. } = self.ground;
+        if standing.as_ref().is_none_or(|standing| standing.front > 0) {
+            return models.aimed(&study.spec);
+        }
+        let is_unmet = |model: &&Model| {
+            let measure = &study.spec.measures[model.measure];
+            !model.modelled.values.iter().any(|value| measure.allows(model.sign * value))
+        };
+        models.each.iter().map(Arc::as_ref).filter(is_unmet).collect()
     }
 
     /// A greedy step on the basin's own model.

@@ -41,10 +41,12 @@ impl Engine {
             let heights = chunks().flat_map(|chunk| acquisition.heights(&vec![0; chunk.nrows()], chunk));
             scores.extend(heights.map(|height| acquisition.scale().plain(height).min(f64::MAX) + 0.0));
         }
+        let is_modelled = |at: usize| models.each.iter().any(|model| model.measure == at);
+        let is_known = spec.measures.iter().enumerate().all(|(at, measure)| measure.limit.is_none() || is_modelled(at));
         let chances = chunks().flat_map(|chunk| guards.log_chances(chunk));
         let forecast = |(index, (metrics, chance)): (usize, (Predictions, f64))| Forecast {
             metrics,
-            feasibility: chance.exp(),
+            feasibility: is_known.then(|| chance.exp()),
             score: scores.get(index).copied(),
         };
         Ok(models.predictions(spec, points.view()).into_iter().zip(chances).enumerate().map(forecast).collect())

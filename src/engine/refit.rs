@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::{
+    marks::Marks,
     model::Model,
     subset::{self, FITTED},
 };
@@ -111,15 +112,16 @@ impl<'a> Source<'a> {
     ) -> Result<Arc<Model>, Singular> {
         let mut all = self.first(bulk);
         let (spec, declared) = (&self.study.spec, &self.study.spec.measures[self.measure]);
+        let marks = Marks::of(declared);
+        // Where lower is not better, a run that diverged downwards is no breakthrough.
         if declared.target.is_some() || declared.goal.is_none() {
-            // The warp tames only the high tail. Here a run that diverged downwards is no breakthrough either.
-            let floor = Spread::of(all.values.iter().map(|value| -value)).last_sound().map_or(f64::MIN, |end| -end);
+            let floor = marks.lowest_sound(&all.values);
             all.values.mapv_inplace(|value| value.max(floor));
         }
         // With limits or other objectives, a metric's own best results may be of no interest.
         let is_decisive = spec.optimised() == [self.measure] && spec.limits.is_empty();
         let losses = is_decisive.then(|| all.values.mapv(|value| declared.loss(self.sign * value)));
-        let (spread, (members, others)) = (Spread::of(all.values.iter().copied()), subset::split(&all, losses));
+        let (spread, (members, others)) = (marks.spread(&all.values), subset::split(&all, losses));
         let fitted = FITTED.min(members.len());
         let hyperparameters = fit(spread, &all.select(&members[..fitted]));
         let modelled = all.select(&members);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{batch::Batch, gate::Gate, ground::Ground, opening, policy::Step, stage::Stage};
+use super::{batch::Batch, gate::Gate, ground::Ground, opening, policy::Step, stage::Stage, usage::Usage};
 use crate::{
     random::{Purpose, stream},
     space::{Axis, Space},
@@ -24,15 +24,23 @@ pub fn pinned(
     count: usize,
     is_wanted: &dyn Fn() -> bool,
 ) -> Option<Space> {
-    let spaces = settings(ground, shared, rule).into_iter().map(|values| {
-        let pin = |(position, value): (&usize, f64)| (*position, ground.space.axes()[*position].only([value].into()));
-        ground.space.narrowed(&shared.iter().zip(values).map(pin).collect::<Vec<(usize, Axis)>>())
-    });
-    let judged = spaces
-        .take_while(|_| is_wanted())
-        .map(|space| (merit(&Ground { space: &space, ..ground.clone() }, rule, count), space));
+    let usage = Usage::of(ground, shared).filter(|_| rule.is_none());
+    let mut settings = settings(ground, shared, rule);
+    settings.extend(usage.iter().flat_map(|usage| usage.untried(ground)));
+    let settings = (0..settings.len()).filter(|at| !settings[..*at].contains(&settings[*at])).map(|at| &settings[at]);
+    let judge = |values: &Vec<f64>| {
+        let pin = |(position, value): (&usize, &f64)| (*position, ground.space.axes()[*position].only([*value].into()));
+        let space = ground.space.narrowed(&shared.iter().zip(values).map(pin).collect::<Vec<(usize, Axis)>>());
+        (merit(&Ground { space: &space, ..ground.clone() }, rule, count), values.clone(), space)
+    };
+    let mut judged: Vec<_> = settings.take_while(|_| is_wanted()).map(judge).collect();
     // Of equal settings, the first is the one that the opening design came to.
-    judged.min_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal)).map(|(_, space)| space)
+    judged.sort_by(|a, b| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal));
+    let ((room, _), best, _) = judged.first()?;
+    let other = usage
+        .filter(|usage| usage.has_had_its_turn(best, count))
+        .and_then(|usage| judged.iter().position(|(merit, values, _)| merit.0 == *room && usage.is_untried(values)));
+    Some(judged.swap_remove(other.unwrap_or(0)).2)
 }
 
 fn settings(ground: &Ground, shared: &[usize], rule: Option<&Rule>) -> Vec<Vec<f64>> {
@@ -49,7 +57,7 @@ fn settings(ground: &Ground, shared: &[usize], rule: Option<&Rule>) -> Vec<Vec<f
         };
         settings.push(axes().map(digit).collect());
     }
-    (0..settings.len()).filter(|at| !settings[..*at].contains(&settings[*at])).map(|at| settings[at].clone()).collect()
+    settings
 }
 
 /// How much of the batch the setting has room for, then the logarithm of what its first points are worth.

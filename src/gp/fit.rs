@@ -48,7 +48,8 @@ impl<'a> Evidence<'a> {
         // own slope would reward any θ without bound, so the runner-up's stands in.
         let others = (0..places.len()).filter(|index| places[*index] > ROUNDING);
         let runner_up = others.min_by(|a, b| places[*a].total_cmp(&places[*b])).unwrap_or(0);
-        let witnesses = (0..places.len()).map(|index| if places[index] > ROUNDING { index } else { runner_up }).collect();
+        let witnesses =
+            (0..places.len()).map(|index| if places[index] > ROUNDING { index } else { runner_up }).collect();
         let (sites, priors) = (assumptions.frame.sites(points), Priors::new(&assumptions.frame));
         let prior_scale = prior_scale(&places, noise_sd, &errors);
         Self { assumptions, points, sites, places, noise_sd, errors, priors, prior_scale, witnesses }

@@ -69,6 +69,11 @@ impl Gp {
         self.factor.bytes() + (2 * self.points.len() + 3 * self.size()) * size_of::<f64>()
     }
 
+    /// The results, as modelled.
+    pub fn values(&self) -> Array1<f64> {
+        &self.residuals + self.prior_mean
+    }
+
     /// The posterior mean at each result, which the solve has already given away.
     pub fn fitted(&self) -> Array1<f64> {
         &self.residuals - &self.noise * &self.weights + self.prior_mean

@@ -48,6 +48,12 @@ impl Spread {
         }
     }
 
+    /// Equal results have no width of their own.
+    #[must_use]
+    pub fn if_flat_of_width(self, width: f64) -> Self {
+        if self.is_flat && width.is_normal() { Self { half_width: width / 2.0, ..self } } else { self }
+    }
+
     /// The worst of the sound values, if others have diverged.
     pub fn last_sound(&self) -> Option<f64> {
         self.knee.map(|knee| self.value(knee))
@@ -229,7 +235,11 @@ mod tests {
         let zeros = [0.0, 3.7e-33, 6.1e-17, 1.1e-16];
         assert_eq!(Spread::of(zeros.into_iter().chain([0.2, 0.7, 1.1, 1.6])).last_sound(), None);
         for diverged in [[1e15; 4], [1e15, 1e17, 1e22, 1e30], [2e37, 7e37, 1.1e38, 1.6e38]] {
-            assert_close(Spread::of([0.1, 0.4, 0.5, 1.0].into_iter().chain(diverged)).last_sound().unwrap(), 1.0, 1e-12);
+            assert_close(
+                Spread::of([0.1, 0.4, 0.5, 1.0].into_iter().chain(diverged)).last_sound().unwrap(),
+                1.0,
+                1e-12,
+            );
         }
     }
 

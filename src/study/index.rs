@@ -16,13 +16,13 @@ pub struct Index {
     /// Trials that the opening design chose.
     pub designed: usize,
     pub pending: OrdMap<TrialId, Point>,
-    pub infeasible: OrdMap<TrialId, Point>,
+    pub failures: OrdMap<TrialId, Point>,
     /// The points that pending trials hold, those that are used up for good, and those of them that failed.
     pub held: Bag,
     pub settled: Bag,
     pub failed: Bag,
-    /// Each measure's results, in the order in which they were told. A last series has 1 for each completed
-    /// trial and -1 for each infeasible one.
+    /// Each measure's results, in the order in which they were told. A last series has -1 for each trial
+    /// that failed, and 1 for each other completed one.
     pub series: Vec<Vector<Observation>>,
 }
 
@@ -95,13 +95,12 @@ impl Index {
                 list(&mut self.pending);
                 used().for_each(|point| count_in(&mut self.held, point, change));
             }
-            State::Completed => used().for_each(|point| count_in(&mut self.settled, point, change)),
-            State::Infeasible => {
-                list(&mut self.infeasible);
-                used().for_each(|point| count_in(&mut self.settled, point, change));
-                used().for_each(|point| count_in(&mut self.failed, point, change));
-            }
+            State::Completed | State::Infeasible => used().for_each(|point| count_in(&mut self.settled, point, change)),
             State::Abandoned | State::Expired => {}
+        }
+        if trial.has_failed(spec) {
+            list(&mut self.failures);
+            used().for_each(|point| count_in(&mut self.failed, point, change));
         }
     }
 }
@@ -118,8 +117,8 @@ fn place_of(trial: TrialId, series: &Vector<Observation>) -> Option<usize> {
 fn observe(spec: &CheckedSpec, series: usize, trial: &Trial) -> Option<Observation> {
     let (value, error) = match (spec.measures.get(series), trial.state) {
         (Some(measure), _) => (trial.result(&measure.name)?, trial.errors.get(&measure.name).copied()),
+        (None, _) if trial.has_failed(spec) => (-1.0, None),
         (None, State::Completed) => (1.0, None),
-        (None, State::Infeasible) => (-1.0, None),
         (None, _) => return None,
     };
     Some(Observation { trial: trial.id, point: trial.point.clone(), value, error })

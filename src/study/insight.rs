@@ -26,8 +26,8 @@ pub struct Rated {
 #[derive(Debug)]
 pub struct Forecast {
     pub metrics: Predictions,
-    /// The chance that the experiment works and meets every limit that has a model.
-    pub feasibility: f64,
+    /// The chance that the experiment works and meets every limit. `None` while a limited metric has no result.
+    pub feasibility: Option<f64>,
     pub score: Option<f64>,
 }
 

@@ -104,8 +104,9 @@ impl Study {
         &self.index.pending
     }
 
-    pub fn infeasible(&self) -> &OrdMap<TrialId, Point> {
-        &self.index.infeasible
+    /// Infeasible trials, and those whose limited metric blew up.
+    pub fn failures(&self) -> &OrdMap<TrialId, Point> {
+        &self.index.failures
     }
 
     /// In the order in which they were told.
@@ -113,7 +114,7 @@ impl Study {
         &self.index.series[measure]
     }
 
-    /// 1 for each completed trial and -1 for each infeasible one, in the order in which they were told.
+    /// -1 for each trial that failed and 1 for each other completed one, in the order in which they were told.
     pub fn outcomes(&self) -> &Vector<Observation> {
         &self.index.series[self.spec.measures.len()]
     }

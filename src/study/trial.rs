@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{checked::CheckedSpec, rule::Rule};
+use super::{checked::CheckedSpec, measure::Measure, rule::Rule};
 use crate::space::Point;
 
 pub type TrialId = u32;
@@ -118,6 +118,21 @@ impl Trial {
     pub fn missing_metrics<'a>(&self, spec: &'a CheckedSpec) -> Vec<&'a String> {
         let names = spec.measures.iter().map(|measure| &measure.name);
         names.filter(|name| self.state == State::Completed && self.result(name).is_none()).collect()
+    }
+
+    /// A limited metric that came out as no number, or as an infinity beyond its limit. In past data, NaN may be an
+    /// empty cell.
+    pub fn blown_limit<'a>(&self, spec: &'a CheckedSpec) -> Option<&'a String> {
+        let is_blown = |measure: &&Measure| {
+            let told = self.metrics.get(&measure.name).filter(|value| !value.is_finite());
+            told.is_some_and(|value| !measure.allows(*value) && (self.was_asked() || !value.is_nan()))
+        };
+        spec.measures.iter().find(is_blown).map(|measure| &measure.name).filter(|_| self.state == State::Completed)
+    }
+
+    /// Whether the model of failures counts it as one.
+    pub fn has_failed(&self, spec: &CheckedSpec) -> bool {
+        self.state == State::Infeasible || self.blown_limit(spec).is_some()
     }
 
     /// Whether it can be the best: it has every metric, obeys the limits, and was suggested or lies in the space.

@@ -61,7 +61,10 @@ impl Study {
             warn("metric_named_like_parameter", format!("has a metric {}; {advice}", quoted(name)));
         }
         let missing = trial.missing_metrics(&self.spec);
-        if !missing.is_empty() {
+        if let Some(name) = trial.blown_limit(&self.spec) {
+            let advice = "suggestions keep away from it until a later Tell gives a number";
+            warn("missing_metric", format!("has no finite {}, which counts as a failure; {advice}", quoted(name)));
+        } else if !missing.is_empty() {
             warn("missing_metric", format!("has no {} yet; a later Tell can add it", choices(missing)));
         }
         let is_retracted =

@@ -89,3 +89,12 @@ fn the_expected_gain_is_in_the_units_of_the_objective_and_dwindles() {
     assert!((0.002..0.5).contains(&early) && (0.0..early / 20.0).contains(&late), "{early}, then {late}");
     assert_near(scaled / early, 1.0, 0.05, "the gain in other units");
 }
+
+#[test]
+fn where_every_result_has_its_own_error_the_noise_is_their_median() {
+    let study = Study::start(minimize(cube(1)));
+    let result = |(point, error): (Value, f64)| json!({"metrics": {"y": 10.0 * point["x0"].num()}, "errors": {"y": error}, "parameters": point});
+    let results = spread(7, 1).into_iter().zip([0.1, 0.9, 0.3, 0.2, 0.4, 0.5, 0.2]).map(result);
+    study.call("TellBatch", json!({"results": Value::from_iter(results)}));
+    assert_eq!(study.fit("y")["noise_sd"], 0.3);
+}

@@ -108,3 +108,31 @@ fn an_optimum_that_is_expected_to_break_a_limit_comes_with_a_warning() {
     assert_eq!(warnings(&record(&[0.0, 0.2, 0.4, 0.6], 5.0)), ["limits_not_met"]);
     assert!(warnings(&record(&[1.0], 0.0)).is_empty());
 }
+
+#[test]
+fn feasibility_is_unknown_until_a_limited_metric_has_a_result() {
+    let study = Study::start(pure_yield(1));
+    study.record(&spread(5, 1), |point| json!({"yield": point["x0"]}));
+    assert!(study.predict(&[at(&[0.5])], &Value::Null)[0]["feasibility"].is_null());
+    study.record(&[at(&[0.5])], |_| json!({"yield": 0.5, "impurity": 1}));
+    assert!(study.feasibility(at(&[0.5])) > 0.5);
+}
+
+#[test]
+fn suggestions_keep_away_from_where_a_limited_metric_blows_up() {
+    let server = Server::start();
+    for blown in ["Infinity", "NaN"] {
+        let study = server.create(pure_yield(1));
+        let measure = |point: &Value| json!({"yield": point["x0"], "impurity": if point["x0"].num() > 0.6 { json!(blown) } else { json!(1) }});
+        let places = numbers(&study.rounds(24, measure), "x0");
+        assert!(places[12..].iter().filter(|x| **x > 0.7).count() <= 2, "{blown}: {places:?}");
+        assert_near(study.best()["parameters"]["x0"].num(), 0.57, 0.03, blown);
+    }
+}
+
+#[test]
+fn a_study_goes_on_while_its_limited_metric_has_only_blown_up() {
+    let study = Study::start(pure_yield(2));
+    assert_distinct(&points_of(&study.rounds(12, |point| json!({"yield": bowl(point), "impurity": "Infinity"}))));
+    assert!(study.best().is_null());
+}

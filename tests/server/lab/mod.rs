@@ -15,6 +15,7 @@ mod numerics;
 mod objectives;
 mod oracle;
 mod pinning;
+mod plateaus;
 mod plates;
 mod pools;
 mod random_campaigns;

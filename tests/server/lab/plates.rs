@@ -1,5 +1,7 @@
 //! An Ask's `shared` and `preview`, and a study's `replicates`.
 
+use std::collections::BTreeSet;
+
 use super::{calls::*, words::*};
 use crate::harness::*;
 
@@ -31,6 +33,21 @@ fn successive_plates_find_the_best_temperature() {
             study.report(&study.suggest(json!({"count": 8, "shared": ["T"]})), loss);
         }
         assert_near(study.best()["parameters"]["T"].num(), best, 4.0, "the best T");
+    }
+}
+
+#[test]
+fn plates_do_not_stay_at_the_first_one_s_setting() {
+    let server = Server::start();
+    for (heat, distinct) in [(categorical("T", &["20", "50", "90", "120"]), 4), (stepped("T", 20.0, 140.0, 1.0), 3)] {
+        let study = server.create(maximize(cube(3).into_iter().chain([heat])));
+        let heat = |point: &Value| point["T"].as_f64().unwrap_or_else(|| point["T"].text().parse().unwrap());
+        let measure = |p: &Value| json!({"y": 90.0 * (-((heat(p) - 120.0) / 50.0).powi(2) - (p["x0"].num() - 0.7).powi(2)).exp()});
+        for _ in 0..7 {
+            study.report(&study.suggest(json!({"count": 24, "shared": ["T"]})), measure);
+        }
+        let tried: BTreeSet<i64> = points_of(&study.trials()).iter().map(|point| heat(point) as i64).collect();
+        assert!(tried.len() >= distinct && study.best()["metrics"]["y"].num() > 75.0, "{tried:?}");
     }
 }
 
