@@ -76,7 +76,7 @@ class Sampler(BaseSampler):
         if param_name not in self._reported and _has_results_from_before(study, trial):
             self._reported.add(param_name)
             log.warning(
-                "asktell: %r is not modelled: it is conditional, or its range varies or is too wide",
+                "asktell: %r is not modelled: it is conditional, too wide, or its range varies",
                 param_name,
             )
         return self._independent.sample_independent(study, trial, param_name, param_distribution)
