@@ -17,7 +17,7 @@ fn the_manuals_commands_work_in_order() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_asktell")).parent().unwrap();
     let mut sh = Command::new("sh");
     sh.args(["-ec", &script]).current_dir(&shell.folder).env_clear().envs(shell.env.clone());
-    let output = sh.env("PATH", format!("{}:{}", binaries.display(), env!("PATH"))).output().unwrap();
+    let output = sh.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap())).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert!(shell.read("all.csv").lines().count() > 10);
 }

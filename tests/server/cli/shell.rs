@@ -68,7 +68,7 @@ impl Shell {
         let mut words = self.launcher.iter().copied().chain([env!("CARGO_BIN_EXE_asktell")]);
         let mut command = Command::new(words.next().unwrap());
         command.args(words).args(line.split_whitespace()).args(more).current_dir(&self.folder);
-        command.env_clear().env("PATH", env!("PATH")).envs(self.env.clone());
+        command.env_clear().env("PATH", std::env::var("PATH").unwrap()).envs(self.env.clone());
         command.stdin(File::open(self.folder.path().join("stdin")).map_or(Stdio::null(), Stdio::from));
         let child = command.stdout(out.reopen().unwrap()).stderr(err.reopen().unwrap()).spawn().unwrap();
         Running { child, out, err }
