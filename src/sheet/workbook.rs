@@ -1,8 +1,9 @@
 //! Reads xlsx, and the other workbooks that calamine knows.
 
-use std::io::Cursor;
+use std::io::{Cursor, read_to_string};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use zip::ZipArchive;
 
 use super::{
     Error,
@@ -31,10 +32,18 @@ pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, Error> {
     if let Some(name) = wanted.filter(|_| names.is_empty()) {
         return Err(Error::File(format!("has no worksheet {}; use {}", quoted(name), choices(&book.sheet_names()))));
     }
-    names.into_iter().map(|name| worksheet(&mut book, name).map_err(unreadable)).collect()
+    let is_stale = asks_to_be_recalculated(bytes).unwrap_or(false);
+    names.into_iter().map(|name| worksheet(&mut book, name, is_stale).map_err(unreadable)).collect()
 }
 
-fn worksheet(book: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid, calamine::Error> {
+/// Programs that write formulas without working them out ask for that. `None` if it is no xlsx.
+fn asks_to_be_recalculated(bytes: &[u8]) -> Option<bool> {
+    let mut parts = ZipArchive::new(Cursor::new(bytes)).ok()?;
+    let settings = read_to_string(parts.by_name("xl/workbook.xml").ok()?).ok()?;
+    Some(settings.contains(r#"fullCalcOnLoad="1""#))
+}
+
+fn worksheet(book: &mut Sheets<Cursor<&[u8]>>, name: String, is_stale: bool) -> Result<Grid, calamine::Error> {
     let (range, styles) = (book.worksheet_range(&name)?, book.worksheet_style(&name)?);
     let formulas = book.worksheet_formula(&name)?;
     let (top, left) = range.start().unwrap_or_default();
@@ -42,10 +51,11 @@ fn worksheet(book: &mut Sheets<Cursor<&[u8]>>, name: String) -> Result<Grid, cal
         let format = styles.get(position).and_then(|style| style.number_format.as_ref());
         format.is_some_and(|format| scales_by_100(&format.format_code))
     };
+    // A formula that was not worked out is saved with no value or, by XlsxWriter, with 0.
+    let is_placeholder = |data: &Data| *data == Data::Empty || (is_stale && *data == Data::Float(0.0));
     let line = |(row, cells): (u32, &[Data])| {
         let read = |(column, data): (u32, &Data)| match formulas.get_value((row, column)) {
-            // A program that writes a formula may leave it to a spreadsheet to work out. That is no empty cell.
-            Some(formula) if *data == Data::Empty && !formula.is_empty() => Cell::Text(format!("={formula}")),
+            Some(formula) if is_placeholder(data) && !formula.is_empty() => Cell::Text(format!("={formula}")),
             _ => cell(data, is_percentage((row, column))),
         };
         Line::unless_empty(row as usize + 1, (left..).zip(cells).map(read).collect())

@@ -30,6 +30,17 @@ fn book(sheets: impl IntoIterator<Item = Worksheet>) -> Vec<u8> {
     book.save_to_buffer().unwrap()
 }
 
+/// The workbook with a change to its XML.
+fn replaced(book: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let (mut parts, mut changed) = (ZipArchive::new(Cursor::new(book)).unwrap(), ZipWriter::new(Cursor::new(vec![])));
+    for index in 0..parts.len() {
+        let part = parts.by_index(index).unwrap();
+        changed.start_file(part.name().unwrap(), SimpleFileOptions::default()).unwrap();
+        write!(changed, "{}", read_to_string(part).unwrap().replace(old, new)).unwrap();
+    }
+    changed.finish().unwrap().into_inner()
+}
+
 fn spec() -> Value {
     maximize([real("temp", 20.0, 120.0), categorical("lot", &["007", "true"])]).with(json!({"name": "s"}))
 }
@@ -66,12 +77,18 @@ fn a_formula_that_was_never_worked_out_is_no_empty_cell() {
     let saved = book([sheet]);
     shell.import("s --dry-run", &saved).says("dry run: 1 new trial of past data, 1 row left out for having no result");
     // That formula gave empty text. One with no value has no type either, as openpyxl writes it.
-    let (mut parts, mut unsaved) = (ZipArchive::new(Cursor::new(saved)).unwrap(), ZipWriter::new(Cursor::new(vec![])));
-    for index in 0..parts.len() {
-        let part = parts.by_index(index).unwrap();
-        unsaved.start_file(part.name().unwrap(), SimpleFileOptions::default()).unwrap();
-        write!(unsaved, "{}", read_to_string(part).unwrap().replace(r#" t="str"><f>"#, "><f>")).unwrap();
-    }
-    let ran = shell.import("s", unsaved.finish().unwrap().into_inner());
+    let ran = shell.import("s", replaced(&saved, r#" t="str"><f>"#, "><f>"));
     ran.exits(1, "row 7, column \"Y\": \"=2*3\" is a formula with no saved value");
+}
+
+#[test]
+fn the_zero_that_a_program_saves_with_any_formula_is_no_result() {
+    let (study, shell) = start(spec());
+    let mut sheet = results("Data");
+    sheet.write(6, 4, Formula::new("=C7-80")).unwrap();
+    let written = book([sheet]);
+    shell.import("s", &written).exits(1, "row 7, column \"Y\": \"=C7-80\" is a formula with no saved value");
+    // As a spreadsheet saves it, once it has worked the formula out.
+    shell.import("s", replaced(&written, r#" fullCalcOnLoad="1""#, "")).says("2 new trials of past data");
+    assert_eq!(study.trials()[1]["metrics"]["y"], 0.0);
 }
