@@ -71,7 +71,7 @@ impl Importer<'_> {
         let Plan { results, rows, told, added, extended, unchanged, unfilled, remarks } = plan;
         let mut request = v1::TellBatchRequest { study: spec.name.clone(), results, request_id: String::new() };
         // Two imports of one file that start at once come to the same id, so one of them counts. Rows that name
-        // their trials count once anyway, and must count anew after an amendment.
+        // their trials count once anyway, and must be judged anew after an amendment.
         request.request_id = match added {
             0 => new_request_id(),
             _ => format!("import-{known}-{:x}", Sha256::digest(request.encode_to_vec())),

@@ -15,7 +15,11 @@ impl From<Error> for Status {
             Error::NoSuchStudy(_) | Error::Refused(Refusal::NoSuchTrial { .. }) => Code::NotFound,
             Error::SpecDiffers { .. } | Error::Refused(Refusal::RequestIdReused(_)) => Code::AlreadyExists,
             Error::Refused(
-                Refusal::Contradiction { .. } | Refusal::NoResults(_) | Refusal::StillOpen(_) | Refusal::NoPool,
+                Refusal::Contradiction { .. }
+                | Refusal::Withdrawn { .. }
+                | Refusal::NoResults(_)
+                | Refusal::StillOpen(_)
+                | Refusal::NoPool,
             ) => Code::FailedPrecondition,
             Error::Refused(Refusal::StaleRevision { .. }) => Code::Aborted,
             Error::Overloaded => Code::ResourceExhausted,

@@ -74,6 +74,24 @@ impl Study {
         Ok(Change::Amended(Correction { trial: trial.id, state, values, metrics, errors, reason }))
     }
 
+    /// A sheet or a script that sends its results again must not undo an amendment that took one of them away.
+    pub(super) fn check_not_withdrawn(
+        &self,
+        trial: TrialId,
+        metrics: &Metrics,
+        errors: &Metrics,
+    ) -> Result<(), Refusal> {
+        for Amendment { before, .. } in self.amendments(trial) {
+            for (kind, told, had) in [("metrics", metrics, &before.metrics), ("errors", errors, &before.errors)] {
+                let is_back = |name: &&String| had.get(*name).is_some_and(|old| same_number(old, &told[*name]));
+                if let Some(name) = told.keys().find(is_back) {
+                    return Err(Refusal::Withdrawn { trial, field: format!("{kind}.{name}") });
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A correction that changes nothing leaves no trace.
     pub(super) fn correct(&mut self, correction: &Correction, at: Timestamp) -> Result<TrialId, Inconsistent> {
         let Correction { trial: id, state, values, metrics, errors, reason } = correction.clone();

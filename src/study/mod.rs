@@ -53,6 +53,8 @@ pub enum Refusal {
         "{field}: trial {trial} already has {recorded}, which stays; correct it with Amend, or Tell a repeated run as a new trial"
     )]
     Contradiction { trial: TrialId, field: String, recorded: String },
+    #[error("{field}: this value was withdrawn from trial {trial}; leave it out, or put it back with Amend")]
+    Withdrawn { trial: TrialId, field: String },
     #[error("request_id: {0:?} was used for a different request; repeat that one unchanged, or use a new id")]
     RequestIdReused(String),
     #[error("study: there is no result for {0:?} yet, so it has no model; Tell one first")]
@@ -71,7 +73,8 @@ impl Refusal {
     pub fn within(mut self, parent: String) -> Self {
         if let Self::Invalid(Invalid { field, .. })
         | Self::NoSuchTrial { field, .. }
-        | Self::Contradiction { field, .. } = &mut self
+        | Self::Contradiction { field, .. }
+        | Self::Withdrawn { field, .. } = &mut self
         {
             *field = format!("{parent}.{field}");
         }

@@ -115,6 +115,7 @@ impl Study {
             .map_err(|(name, value)| contradiction(format!("metrics.{name}"), format!("{value:?}")))?;
         let errors = new_entries(&trial.errors, errors, same_number)
             .map_err(|(name, value)| contradiction(format!("errors.{name}"), format!("{value:?}")))?;
+        self.check_not_withdrawn(trial.id, &metrics, &errors)?;
         let labels = new_entries(&trial.labels, report.labels.clone(), String::eq)
             .map_err(|(name, text)| contradiction(format!("labels.{name}"), quoted(text)))?;
         if failed.then_some(State::Infeasible).or(report.state).is_some_and(|state| state != trial.state) {

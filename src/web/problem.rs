@@ -56,6 +56,9 @@ impl From<Refusal> for Problem {
             Refusal::Contradiction { field, recorded, .. } => {
                 conflict(&field, format!("{recorded} was recorded meanwhile; to change it, open the trial afresh"))
             }
+            Refusal::Withdrawn { field, .. } => {
+                conflict(&field, "this value was withdrawn; to put it back, open the trial and correct it".into())
+            }
             Refusal::RequestIdReused(_) => conflict(
                 "",
                 "This form was saved once already, with other entries. If these are new, send it again.".into(),

@@ -75,14 +75,15 @@ fn nor_does_filling_in_the_rows_of_amended_trials() {
 }
 
 #[test]
-fn a_cell_that_was_removed_can_be_imported_again() {
+fn a_cell_that_was_withdrawn_is_refused_by_its_row_and_column() {
     let (study, shell) = start(reaction());
     study.tell(&study.ask_one(), 1.0);
-    for _ in 0..2 {
-        shell.import("s", "trial,y,metrics.z\n1,1,5").says("1 trial with further cells");
-        assert_eq!(study.trials()[0]["metrics"]["z"], 5);
-        shell.ok("amend s 1 metrics.z=");
-    }
+    let sheet = "trial,y,metrics.z\n1,1,5";
+    shell.import("s", sheet).says("1 trial with further cells");
+    assert_eq!(study.trials()[0]["metrics"]["z"], 5);
+    shell.ok("amend s 1 metrics.z=");
+    shell.import("s", sheet).exits(1, "row 2, column \"metrics.z\": this value was withdrawn from trial 1");
+    assert_eq!(study.trials()[0]["metrics"], json!({"y": 1}));
 }
 
 #[test]

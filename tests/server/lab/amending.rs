@@ -79,6 +79,27 @@ fn entries_given_replace_a_null_removes_and_the_rest_stay() {
 }
 
 #[test]
+fn telling_a_result_again_does_not_bring_back_what_was_withdrawn() {
+    let study = Study::start(minimize(cube(1)).with(json!({"limits": [at_most("impurity", 2.0)]})));
+    let changes = [
+        ("metrics.impurity", json!({"metrics": {"impurity": null}})),
+        ("metrics.impurity", json!({"metrics": {"impurity": "NaN"}})),
+        ("errors.y", json!({"errors": {"y": null}})),
+    ];
+    for (id, (field, change)) in (1..).zip(changes) {
+        let row = json!({"trial": study.ask_one()["id"], "metrics": {"y": 1, "impurity": 0}, "errors": {"y": 0.1}});
+        study.call("Tell", row.clone());
+        let amended = study.amend(id, change)["trial"].take();
+        let again = study.try_call("TellBatch", json!({"results": [row]}));
+        assert_refused(again, Code::FailedPrecondition, &format!("results[0].{field}: this value was withdrawn"));
+        assert_eq!(study.trial(&json!(id)), amended);
+    }
+    study.call("Tell", json!({"trial": 1, "metrics": {"impurity": 0.5}}));
+    study.amend(2, json!({"metrics": {"impurity": 0}}));
+    assert_eq!([1, 2].map(|id| study.trial(&json!(id))["metrics"]["impurity"].num()), [0.5, 0.0]);
+}
+
+#[test]
 fn counts_budget_and_free_points_follow_an_amended_state() {
     let study = Study::start(minimize([integer("n", 1, 2)]).with(json!({"budget": 2})));
     let trials = study.run(2, |_| 1.0);
