@@ -120,12 +120,11 @@ impl Trial {
         names.filter(|name| self.state == State::Completed && self.result(name).is_none()).collect()
     }
 
-    /// A limited metric that came out as no number, or as an infinity beyond its limit. In past data, NaN may be an
-    /// empty cell.
+    /// A limited metric that came out as no finite number. In past data, NaN may be an empty cell.
     pub fn blown_limit<'a>(&self, spec: &'a CheckedSpec) -> Option<&'a String> {
         let is_blown = |measure: &&Measure| {
-            let told = self.metrics.get(&measure.name).filter(|value| !value.is_finite());
-            told.is_some_and(|value| !measure.allows(*value) && (self.was_asked() || !value.is_nan()))
+            let told = self.metrics.get(&measure.name).filter(|_| measure.limit.is_some());
+            told.is_some_and(|value| value.is_infinite() || (value.is_nan() && self.was_asked()))
         };
         spec.measures.iter().find(is_blown).map(|measure| &measure.name).filter(|_| self.state == State::Completed)
     }

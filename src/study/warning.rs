@@ -62,7 +62,7 @@ impl Study {
         }
         let missing = trial.missing_metrics(&self.spec);
         if let Some(name) = trial.blown_limit(&self.spec) {
-            let advice = "suggestions keep away from it until a later Tell gives a number";
+            let advice = "suggestions keep away from it until a later Tell gives a number, such as the end of the range that can be measured";
             warn("missing_metric", format!("has no finite {}, which counts as a failure; {advice}", quoted(name)));
         } else if !missing.is_empty() {
             warn("missing_metric", format!("has no {} yet; a later Tell can add it", choices(missing)));

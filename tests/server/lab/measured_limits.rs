@@ -121,7 +121,7 @@ fn feasibility_is_unknown_until_a_limited_metric_has_a_result() {
 #[test]
 fn suggestions_keep_away_from_where_a_limited_metric_blows_up() {
     let server = Server::start();
-    for blown in ["Infinity", "NaN"] {
+    for blown in ["Infinity", "-Infinity", "NaN"] {
         let study = server.create(pure_yield(1));
         let measure = |point: &Value| json!({"yield": point["x0"], "impurity": if point["x0"].num() > 0.6 { json!(blown) } else { json!(1) }});
         let places = numbers(&study.rounds(24, measure), "x0");
