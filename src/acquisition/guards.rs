@@ -68,10 +68,19 @@ impl<'a> Guards<'a> {
 
     /// Without regard to pending points.
     pub fn log_chances(&self, points: ArrayView2<f64>) -> Array1<f64> {
+        self.log_powers(points, |_| 1.0)
+    }
+
+    /// Far from all trials, the chance of working returns to about even. That is not enough where failures have places.
+    fn cautious_log_chances(&self, points: ArrayView2<f64>) -> Array1<f64> {
+        self.log_powers(points, |band| band.caution)
+    }
+
+    fn log_powers(&self, points: ArrayView2<f64>, power: fn(&Band) -> f64) -> Array1<f64> {
         let mut sum = Array1::zeros(points.nrows());
         for (output, band) in self.outputs.iter().zip(&self.bands) {
             let at = output.known.marginals(points);
-            ndarray::azip!((sum in &mut sum, mean in &at.means, variance in &at.variances) *sum += band.log_chance(*mean, *variance).0);
+            ndarray::azip!((sum in &mut sum, mean in &at.means, variance in &at.variances) *sum += power(band) * band.log_chance(*mean, *variance).0);
         }
         sum
     }
@@ -91,13 +100,13 @@ impl<'a> Guards<'a> {
         if self.outputs.is_empty() {
             return (points, f64::NEG_INFINITY);
         }
-        let chances = self.log_chances(points.view()).mapv(|chance| chance.max(f64::MIN));
+        let chances = self.cautious_log_chances(points.view()).mapv(|chance| chance.max(f64::MIN));
         let bar = chances.fold(f64::MIN, |best, chance| best.max(*chance)) + LIKELY.ln();
         (points.select(Axis(0), &Vec::from_iter((0..chances.len()).filter(|row| chances[*row] >= bar))), bar)
     }
 
     pub fn clears(&self, point: ArrayView1<f64>, bar: f64) -> bool {
-        self.outputs.is_empty() || self.log_chances(point.insert_axis(Axis(0)))[0] >= bar
+        self.outputs.is_empty() || self.cautious_log_chances(point.insert_axis(Axis(0)))[0] >= bar
     }
 
     /// The rule, with what each point is worth weighed by its chance.

@@ -25,6 +25,8 @@ use crate::{
 const RECOMMENDED: usize = 5;
 const CANDIDATES: usize = 1024;
 const MOST_SHOWN: usize = 2000;
+/// The search goes to where a pass mark is as likely missed as met. The optimum that is shown keeps to the safe side.
+const SLACK: f64 = 0.1;
 
 impl Engine {
     pub fn best(&self, study: &Study) -> Result<Best, Error> {
@@ -139,9 +141,10 @@ fn outlook(ground: &Ground, model: &Model, guards: &Guards) -> Result<(Option<Po
     let (search, mut random) = (ground.search(&model.surrogate, Region::whole(space)), read_stream(study));
     let situation = without_pending(ground, &Rule::Mean, &[model], guards, &search, &mut random)?;
     let candidates = search.candidates(CANDIDATES, &mut random);
-    let (likely, bar) = guards.likeliest(candidates.clone());
+    let strict = ground.models.guards_with_slack(&study.spec, space.rows(Vec::new()).view(), SLACK)?;
+    let (likely, bar) = strict.likeliest(candidates.clone());
     let mean = acquisition::prepare(&Rule::Mean, &situation, &mut random).0;
-    let lowest = summit(mean.as_ref(), &search, &likely, &|point| guards.clears(point, bar), &mut random);
+    let lowest = summit(mean.as_ref(), &search, &likely, &|point| strict.clears(point, bar), &mut random);
 
     let is_open = |point: ArrayView1<f64>| !study.bars(&space.decode(point));
     let hope = summit(

@@ -53,6 +53,10 @@ impl<'a> Gate<'a> {
         self.pending.view().split_at(Axis(0), self.pending.nrows().saturating_sub(count)).1
     }
 
+    pub fn infeasible(&self) -> ArrayView2<'_, f64> {
+        self.infeasible.view()
+    }
+
     /// Up to `count` points that tell no result and will not be tried again: pending ones first, then failures.
     pub fn occupied(&self, count: usize) -> Array2<f64> {
         let points = self.pending(count).into_iter().chain(&self.infeasible);

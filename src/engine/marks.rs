@@ -44,9 +44,9 @@ impl Marks {
         Spread::of(values.iter().copied()).if_flat_of_width(width)
     }
 
-    /// The limit, as modelled. An end that results meet exactly, as a count or a pass mark does, lies half a step
+    /// The limit, as modelled. An end that results meet exactly, as a count or a pass mark does, lies this share of a step
     /// further out, or rounding in the model would decide whether they keep it.
-    pub fn band(&self, values: &Array1<f64>, warp: Warp) -> Option<(f64, f64)> {
+    pub fn band(&self, values: &Array1<f64>, warp: Warp, slack: f64) -> Option<(f64, f64)> {
         let modelled = |end: f64, outwards: f64| {
             if !values.iter().any(|value| *value == end) {
                 return if end.is_finite() { warp.forward(end) } else { end };
@@ -54,8 +54,8 @@ impl Marks {
             let mut sorted = values.to_vec();
             sorted.sort_unstable_by(f64::total_cmp);
             match sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap > 0.0).reduce(f64::min) {
-                Some(step) => warp.forward(end).midpoint(warp.forward(end + outwards * step)),
-                None => warp.forward(end) + outwards,
+                Some(step) => (1.0 - slack) * warp.forward(end) + slack * warp.forward(end + outwards * step),
+                None => warp.forward(end) + 2.0 * slack * outwards,
             }
         };
         self.limit.map(|(low, high)| (modelled(low, -1.0), modelled(high, 1.0)))

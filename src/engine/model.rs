@@ -37,10 +37,20 @@ impl Models {
     }
 
     pub fn guards<'a>(&'a self, spec: &'a CheckedSpec, pending: ArrayView2<f64>) -> Result<Guards<'a>, Singular> {
+        self.guards_with_slack(spec, pending, 0.5)
+    }
+
+    /// `slack` is as [`Marks::band`] takes it. At a half, a result is as likely to keep such a limit as to break it.
+    pub fn guards_with_slack<'a>(
+        &'a self,
+        spec: &'a CheckedSpec,
+        pending: ArrayView2<f64>,
+        slack: f64,
+    ) -> Result<Guards<'a>, Singular> {
         let mut guards = Guards::default();
         for model in &self.each {
             let measure = &spec.measures[model.measure];
-            if let Some(limit) = Marks::of(measure).band(&model.modelled.values, model.surrogate.warp) {
+            if let Some(limit) = Marks::of(measure).band(&model.modelled.values, model.surrogate.warp, slack) {
                 guards.limit(Output::new(measure, &model.surrogate, pending)?, limit);
             }
         }

@@ -3,7 +3,7 @@
 //! A plate tells nothing about other settings than its own, and the model takes what it has not seen for worse. Left to
 //! itself, it would run plate after plate at the first one's.
 
-use ndarray::{Array2, aview1};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
 use super::{gate::Gate, ground::Ground};
 use crate::space::{Axis, Design, Metric};
@@ -11,8 +11,9 @@ use crate::space::{Axis, Design, Metric};
 pub struct Usage<'a> {
     shared: &'a [usize],
     axes: Vec<&'a Axis>,
-    /// The shared coordinates of each result, and of each pending or failed trial.
+    /// The shared coordinates of each result and pending trial, and of each failed one.
     used: Array2<f64>,
+    failed: Array2<f64>,
     metric: Metric,
     free: usize,
 }
@@ -26,22 +27,26 @@ const TRIALS: usize = 10;
 /// Of this many design points, this many untried settings are compared.
 const SOUGHT: usize = 64;
 const COMPARED: usize = 4;
-const OCCUPIED: usize = 2048;
+const PENDING: usize = 2048;
 
 impl<'a> Usage<'a> {
     /// `None` while there is no result to optimise from.
     pub fn of(ground: &Ground<'a>, shared: &'a [usize]) -> Option<Self> {
-        let lead = *ground.models.aimed(&ground.study.spec).first()?;
-        let occupied = Gate::new(ground.study, ground.space).occupied(OCCUPIED);
-        let all = [&lead.modelled.points, &lead.left_out.points, &occupied];
-        let used = all.iter().flat_map(|points| points.rows()).flat_map(|row| shared.iter().map(move |at| row[*at]));
-        let used: Vec<f64> = used.collect();
+        let (study, space) = (ground.study, ground.space);
+        let (lead, gate) = (*ground.models.aimed(&study.spec).first()?, Gate::new(study, space));
+        let sound = space.rows(lead.sound_points(study).flatten().copied().collect());
+        let settings = |parts: &[ArrayView2<f64>]| {
+            let rows = parts.iter().flat_map(|points| points.rows());
+            let values: Vec<f64> = rows.flat_map(|row| shared.iter().map(move |at| row[*at])).collect();
+            Array2::from_shape_vec((values.len() / shared.len(), shared.len()), values).ok()
+        };
         Some(Self {
             shared,
-            axes: shared.iter().map(|at| &ground.space.axes()[*at]).collect(),
-            used: Array2::from_shape_vec((used.len() / shared.len(), shared.len()), used).ok()?,
+            axes: shared.iter().map(|at| &space.axes()[*at]).collect(),
+            used: settings(&[sound.view(), lead.left_out.points.view(), gate.pending(PENDING)])?,
+            failed: settings(&[gate.infeasible()])?,
             metric: Metric::new(vec![1.0; shared.len()]),
-            free: ground.space.dimensions() - shared.len(),
+            free: space.dimensions() - shared.len(),
         })
     }
 
@@ -54,16 +59,28 @@ impl<'a> Usage<'a> {
     }
 
     pub fn is_untried(&self, values: &[f64]) -> bool {
-        self.within(UNTRIED, values) == 0
+        let distance = if self.is_hemmed_in() { SAME } else { UNTRIED };
+        [&self.used, &self.failed].iter().all(|tried| self.near(distance, self.encode(values).view(), tried) == 0)
     }
 
-    /// It is the only one so far, or has been worked on for long.
+    /// One setting has worked and others have failed. Those may leave no setting far from all, yet the slope is unknown.
+    fn is_hemmed_in(&self) -> bool {
+        let Some(first) = self.used.rows().into_iter().next() else { return false };
+        let is_all_there = |tried: &Array2<f64>| self.near(SAME, first, tried) == tried.nrows();
+        is_all_there(&self.used) && !is_all_there(&self.failed)
+    }
+
+    /// It is the only one that has worked so far, or has been worked on for long.
     pub fn has_had_its_turn(&self, values: &[f64], batch: usize) -> bool {
-        self.within(SAME, values) >= self.used.nrows().min((BATCHES * batch).max(TRIALS * self.free))
+        self.near(SAME, self.encode(values).view(), &self.used)
+            >= self.used.nrows().min((BATCHES * batch).max(TRIALS * self.free))
     }
 
-    fn within(&self, distance: f64, values: &[f64]) -> usize {
-        let setting: Vec<f64> = self.axes.iter().zip(values).map(|(axis, value)| axis.encode(*value)).collect();
-        self.metric.squares(aview1(&setting), self.used.view()).filter(|square| *square < distance * distance).count()
+    fn encode(&self, values: &[f64]) -> Array1<f64> {
+        self.axes.iter().zip(values).map(|(axis, value)| axis.encode(*value)).collect()
+    }
+
+    fn near(&self, distance: f64, setting: ArrayView1<f64>, tried: &Array2<f64>) -> usize {
+        self.metric.squares(setting, tried.view()).filter(|square| *square < distance * distance).count()
     }
 }

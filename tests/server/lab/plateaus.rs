@@ -70,6 +70,9 @@ fn a_result_exactly_at_its_limit_is_believed_to_keep_it() {
         let check = |point: &Value| if point["x0"].num() < 0.6 { good } else { bad };
         study.record(&spread(30, 2), |point| json!({"y": point["x0"], "check": check(point)}));
         assert!(study.feasibility(at(&[0.2, 0.5])) > 0.9 && study.feasibility(at(&[0.9, 0.5])) < 0.1, "{limit}");
+        let shown = study.call("Best", json!({}))["predicted"].take();
+        assert_near(shown["parameters"]["x0"].num(), 0.6, 0.05, "the optimum");
+        assert_near(shown["metrics"]["check"]["estimate"].num(), good.into(), 0.35, "the estimate at the optimum");
     }
 }
 

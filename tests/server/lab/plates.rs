@@ -51,6 +51,34 @@ fn plates_do_not_stay_at_the_first_one_s_setting() {
     }
 }
 
+/// It rises with the heat, and above 55 the plate is lost.
+fn scorching(point: &Value) -> Value {
+    json!((point["T"].num() <= 55.0).then(|| json!({"y": point["T"].num() * point["x0"].num()})))
+}
+
+fn after_plates_at(heats: &[u32], wells: usize) -> Study {
+    let study = Study::start(maximize(cube(2).into_iter().chain([stepped("T", 20.0, 120.0, 1.0)])));
+    for heat in heats {
+        study.report(&study.suggest(json!({"count": wells, "fixed": {"T": heat}})), scorching);
+    }
+    study
+}
+
+#[test]
+fn plates_move_on_from_the_only_setting_that_has_worked() {
+    let study = after_plates_at(&[63, 111, 20], 24);
+    for _ in 0..4 {
+        study.report(&study.suggest(json!({"count": 24, "shared": ["T"]})), scorching);
+    }
+    assert!(study.best()["metrics"]["y"].num() > 40.0, "{}", study.best());
+}
+
+#[test]
+fn the_predicted_optimum_does_not_lie_beyond_the_plates_that_failed() {
+    let study = after_plates_at(&[76, 37, 20, 49, 61], 8);
+    assert_near(study.call("Best", json!({}))["predicted"]["parameters"]["T"].num(), 52.0, 8.0, "T");
+}
+
 #[test]
 fn the_shared_value_is_chosen_for_the_whole_batch() {
     let study = Study::start(minimize([categorical("oven", &["spiky", "even"]), integer("well", 0, 19)]).with(json!({
