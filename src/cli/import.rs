@@ -74,7 +74,7 @@ impl Importer<'_> {
         // their trials count once anyway, and must be judged anew after an amendment.
         request.request_id = match added {
             0 => new_request_id(),
-            _ => format!("import-{known}-{:x}", Sha256::digest(request.encode_to_vec())),
+            _ => format!("import-{known}-{}", hex::encode(Sha256::digest(request.encode_to_vec()))),
         };
         self.check_size(&request, rows.len(), limits::RESULTS_PER_BATCH)?;
         if !self.dry_run && !rows.is_empty() {

@@ -45,5 +45,5 @@ impl Access {
 }
 
 fn pass_for(digest: &[u8]) -> String {
-    format!("{:x}", Sha256::new_with_prefix("dashboard").chain_update(digest).finalize())
+    hex::encode(Sha256::new_with_prefix("dashboard").chain_update(digest).finalize())
 }
