@@ -160,10 +160,8 @@ fn outlook(ground: &Ground, model: &Model, guards: &Guards) -> Result<(Option<Po
         gain.scale().plain(gain.heights(&[0], point)[0] + guards.log_chances(point)[0]).min(f64::MAX)
     });
     // Until a result is feasible, there is nothing to measure a gain from.
-    Ok((
-        lowest.map(|point| space.decode(&point)),
-        Some(gain).filter(|_| !situation.incumbents.is_empty() && !model.is_flat),
-    ))
+    let is_measurable = !situation.incumbents.is_empty() && !model.is_flat;
+    Ok((lowest.map(|point| space.decode(&point)), is_measurable.then_some(gain)))
 }
 
 fn summit(

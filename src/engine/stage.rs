@@ -59,7 +59,7 @@ impl<'a> Stage<'a> {
     ) -> Result<(Vec<(Point, f64)>, Rule), Singular> {
         let (search, metric) = (&self.search, self.search.metric());
         let repeats = self.ground.study.spec.repeats();
-        let completed = Some(self.lead.modelled.points.view()).filter(|_| !repeats);
+        let completed = (!repeats).then(|| self.lead.modelled.points.view());
         let from_pending = if repeats && search.is_exhaustive() { 0.0 } else { SPACING };
         let keep = Distances { metric: &metric, from_pending, completed };
         let mut occupied = gate.occupied(OCCUPIED);

@@ -1,6 +1,9 @@
 //! What no input can bring about in the real binary: numerics that panic, or that stop at a known moment.
 
-use std::sync::{Arc, Barrier};
+use std::{
+    assert_matches,
+    sync::{Arc, Barrier},
+};
 
 use futures_util::FutureExt;
 use tempfile::TempDir;
@@ -55,7 +58,7 @@ async fn a_panic_in_the_numerics_fails_that_call_alone() {
     // More often than there are places to compute in, so that a place which was not given back would show.
     for round in 1..=6 {
         let (failed, other) = tokio::join!(service.ask("a", ask(3)), service.ask("b", ask(1)));
-        assert!(matches!(failed, Err(Error::Internal(cause)) if cause.contains("unlucky")));
+        assert_matches!(failed.err(), Some(Error::Internal(cause)) if cause.contains("unlucky"));
         assert_eq!(*other.unwrap().receipt.trials, [round]);
         assert_eq!(*service.ask("a", ask(1)).await.unwrap().receipt.trials, [round]);
     }

@@ -1,6 +1,6 @@
 //! Tokens, TLS, and keeping secrets out of logs.
 
-use std::{fs, os::unix::fs::PermissionsExt};
+use std::{assert_matches, fs, os::unix::fs::PermissionsExt};
 
 use prost_reflect::DescriptorPool;
 use tempfile::TempDir;
@@ -35,7 +35,7 @@ fn every_call_but_health_needs_a_token_and_every_change_the_full_one() {
             assert_eq!(code(token, &method), Code::Unauthenticated, "{method} with {token:?}");
         }
         let allowed = code(Some(FULL), &method);
-        assert!(matches!(allowed, Code::Ok | Code::InvalidArgument), "{method}: {allowed:?}");
+        assert_matches!(allowed, Code::Ok | Code::InvalidArgument, "{method}");
         let is_read = ["Get", "List", "Watch", "Best", "Predict", "Diagnose", REFLECT]
             .iter()
             .any(|start| method.starts_with(start));
