@@ -1,3 +1,4 @@
+import signal
 import uuid
 
 import pytest
@@ -10,6 +11,12 @@ import asktell
 def no_settings_from_outside(monkeypatch):
     for name in ("ASKTELL_SERVER", "ASKTELL_TOKEN", "ASKTELL_TOKEN_FILE", "ASKTELL_CA_FILE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def interrupts_are_heard():
+    """A shell starts its background jobs with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
