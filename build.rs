@@ -1,10 +1,14 @@
-//! Compiles `proto/` in Rust, so that building needs no `protoc`.
+//! Compiles `proto/` in Rust, so that building needs no `protoc`, and links the LAPACK back end.
 
 use std::{env, error::Error, fs, path::Path};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=proto");
     println!("cargo::rerun-if-changed=migrations");
+
+    // ndarray-linalg's own way to find OpenBLAS compiles a downloader and a TLS library first.
+    #[cfg(feature = "lapack")]
+    pkg_config::probe_library("openblas")?;
 
     let mut compiler = protox::Compiler::new(["proto"])?;
     // Source info carries the comments, which reflection shows to grpcurl.
