@@ -2,6 +2,8 @@
 
 use std::{ffi::c_int, sync::Once};
 
+// Only the other back end calls it, and a feature cannot take a dependency away.
+use faer_ext as _;
 use ndarray::{Array2, ArrayView2, ArrayViewMut2, linalg::general_mat_mul};
 use ndarray_linalg::{Cholesky, Diag, SolveTriangular, UPLO};
 
